@@ -13,11 +13,103 @@
   <artifactId>e2e</artifactId>
   <description>Tests of the packaged product, and on real components.</description>
 
+  <properties>
+    <excluded.tests>io/npukit/e2e/cluster/**</excluded.tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.npukit</groupId>
       <artifactId>npu-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-dcmi</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-allocator</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>kubelet-api</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-node</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>kubelet-bridge</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>device-plugin-app</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Only so that the distribution is built before the tests that run it. -->
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>distribution</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <npukit.root>${project.parent.basedir}</npukit.root>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+          <trimStackTrace>false</trimStackTrace>
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>${excluded.tests}</exclude>
+          </excludes>
+          <systemPropertyVariables>
+            <npukit.root>${project.parent.basedir}</npukit.root>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Adds the tests that need Kubernetes, QEMU or grpcurl. scripts/test installs those. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <excluded.tests>none</excluded.tests>
+      </properties>
+    </profile>
+  </profiles>
 </project>
