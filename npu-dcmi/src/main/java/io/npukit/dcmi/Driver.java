@@ -1,0 +1,55 @@
+package io.npukit.dcmi;
+
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * The Ascend driver of one node.
+ *
+ * <p>Thread-safe. Each query blocks at most until its deadline and never throws for a driver error:
+ * the {@link Reading} says what happened. An interrupted caller gets {@link Reading.Stalled} and
+ * keeps its interrupt flag. After {@link #close()} every query is {@link Reading.Stalled}.
+ */
+public interface Driver extends AutoCloseable {
+  /**
+   * Lists the chips in the card table that the driver built when it was last initialised. Cheap
+   * enough to call every few seconds. A lost chip that was identified before stays in the list; a
+   * chip that cannot be identified is a gap and never hides the others.
+   */
+  Reading<Inventory> scan();
+
+  /**
+   * Initialises the driver again, which is the only way to see cards that were booting or absent,
+   * and then scans. No other call may overlap that, so the answer is {@link Reading.Stalled} while
+   * one is stuck. Addresses and logic IDs from earlier scans may change.
+   */
+  Reading<Inventory> rescan();
+
+  /** Returns the worst active alarm. A lost chip fails with {@link ReturnCode#isChipLost()}. */
+  Reading<Severity> health(ChipAddress chip);
+
+  /** Returns the active faults. */
+  Reading<Set<FaultCode>> faultCodes(ChipAddress chip);
+
+  /** Returns whether the chip's RoCE port works; unsupported on chips that have none. */
+  Reading<Boolean> networkHealthy(ChipAddress chip);
+
+  /** Returns how many processes use the chip; unsupported on SoC boards. */
+  Reading<Integer> processCount(ChipAddress chip);
+
+  /** Returns how many vNPUs are carved out of the chip; unsupported where there can be none. */
+  Reading<Integer> vnpuCount(ChipAddress chip);
+
+  /**
+   * Sends the fault events of all chips to the listener, one at a time. The listener should return
+   * quickly. The value is always {@code true}.
+   *
+   * <p>May be called again after a failure; a later call replaces the listener. Active faults are
+   * not replayed and events can be lost, so subscribe first and keep polling {@link #faultCodes}.
+   */
+  Reading<Boolean> subscribe(Consumer<FaultEvent> listener);
+
+  /** Stops the events and lets idle threads end. It does not wait for a stuck call. */
+  @Override
+  void close();
+}

@@ -1,0 +1,184 @@
+package io.npukit.dcmi;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A driver in plain Java, for demonstrations and for tests of the code above {@link Driver}. It
+ * loads no native code.
+ *
+ * <p>Thread-safe. Events are delivered in order, on the thread that raises or clears the fault. As
+ * on real cards, {@code 300I-16} sends none. The methods that change a chip throw {@link
+ * IllegalArgumentException} if the machine lacks it.
+ */
+public final class SimulatedDriver implements Driver {
+  private static final class State {
+    final Set<FaultCode> faults = new HashSet<>();
+    boolean lost;
+    boolean linkUp = true;
+  }
+
+  private final SimulatedMachine machine;
+  private final Inventory inventory;
+  private final Map<ChipAddress, State> states = new HashMap<>();
+  // Taken before the driver's own lock, so that a listener never blocks another thread's query.
+  private final Object eventOrder = new Object();
+  private volatile @Nullable Consumer<FaultEvent> listener;
+  private volatile boolean closed;
+
+  private SimulatedDriver(SimulatedMachine machine) {
+    this.machine = machine;
+    this.inventory = new Inventory(machine.chips(), List.of());
+    for (Chip chip : inventory.chips()) {
+      states.put(chip.address(), new State());
+    }
+  }
+
+  /** Returns the names that {@link #of} takes. */
+  public static List<String> machines() {
+    return SimulatedMachine.ALL.stream().map(SimulatedMachine::name).toList();
+  }
+
+  /**
+   * Returns a healthy machine. The name's letter case does not matter.
+   *
+   * @throws IllegalArgumentException if the name is not one of {@link #machines()}
+   */
+  public static SimulatedDriver of(String machine) {
+    for (SimulatedMachine known : SimulatedMachine.ALL) {
+      if (known.name().equalsIgnoreCase(machine)) {
+        return new SimulatedDriver(known);
+      }
+    }
+    throw new IllegalArgumentException(
+        "Unknown machine \"" + machine + "\". Choose one of: " + String.join(", ", machines()));
+  }
+
+  /** Makes a major fault active and sends its event, unless it is active already. */
+  public void raise(PhysicalId chip, FaultCode code) {
+    change(new FaultEvent(chip, code, Severity.MAJOR, FaultEvent.Kind.RAISED));
+  }
+
+  /** Ends a fault and sends its event, if it is active. */
+  public void clear(PhysicalId chip, FaultCode code) {
+    change(new FaultEvent(chip, code, Severity.MAJOR, FaultEvent.Kind.RECOVERED));
+  }
+
+  /** Loses a chip or brings it back, without an event. It stays listed, and its queries fail. */
+  public synchronized void setLost(PhysicalId chip, boolean lost) {
+    state(chip).lost = lost;
+  }
+
+  /** Sets the state of a chip's RoCE link, without an event. */
+  public synchronized void setLinkUp(PhysicalId chip, boolean up) {
+    state(chip).linkUp = up;
+  }
+
+  @Override
+  public Reading<Inventory> scan() {
+    return closed ? new Reading.Stalled<>("dcmi_get_card_list") : new Reading.Value<>(inventory);
+  }
+
+  @Override
+  public Reading<Inventory> rescan() {
+    return scan();
+  }
+
+  @Override
+  public Reading<Severity> health(ChipAddress chip) {
+    return read(
+        "dcmi_get_device_health",
+        true,
+        chip,
+        state -> state.faults.isEmpty() ? Severity.NONE : Severity.MAJOR);
+  }
+
+  @Override
+  public Reading<Set<FaultCode>> faultCodes(ChipAddress chip) {
+    return read("dcmi_get_device_errorcode_v2", true, chip, state -> Set.copyOf(state.faults));
+  }
+
+  @Override
+  public Reading<Boolean> networkHealthy(ChipAddress chip) {
+    return read(
+        "dcmi_get_device_network_health", machine.hasNetwork(), chip, state -> state.linkUp);
+  }
+
+  @Override
+  public Reading<Integer> processCount(ChipAddress chip) {
+    return read("dcmi_get_device_resource_info", true, chip, state -> 0);
+  }
+
+  @Override
+  public Reading<Integer> vnpuCount(ChipAddress chip) {
+    return read("dcmi_get_device_info", machine.hasEventsAndVnpus(), chip, state -> 0);
+  }
+
+  @Override
+  public Reading<Boolean> subscribe(Consumer<FaultEvent> listener) {
+    if (closed) {
+      return new Reading.Stalled<>("dcmi_subscribe_fault_event");
+    }
+    if (!machine.hasEventsAndVnpus()) {
+      return new Reading.Unsupported<>("dcmi_subscribe_fault_event");
+    }
+    this.listener = listener;
+    return new Reading.Value<>(true);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+  }
+
+  private void change(FaultEvent event) {
+    synchronized (eventOrder) {
+      Consumer<FaultEvent> target = listener;
+      if (apply(event) && target != null && !closed) {
+        target.accept(event);
+      }
+    }
+  }
+
+  private synchronized boolean apply(FaultEvent event) {
+    Set<FaultCode> faults = state(event.chip()).faults;
+    return event.kind() == FaultEvent.Kind.RAISED
+        ? faults.add(event.code())
+        : faults.remove(event.code());
+  }
+
+  private synchronized <T> Reading<T> read(
+      String function, boolean supported, ChipAddress chip, Function<State, T> answer) {
+    if (closed) {
+      return new Reading.Stalled<>(function);
+    }
+    State state = states.get(chip);
+    if (state == null) {
+      return new Reading.Failed<>(function, ReturnCode.BAD_ARGUMENT);
+    }
+    if (!supported) {
+      return new Reading.Unsupported<>(function);
+    }
+    return state.lost
+        ? new Reading.Failed<>(function, ReturnCode.NOT_READY)
+        : new Reading.Value<>(answer.apply(state));
+  }
+
+  private State state(PhysicalId id) {
+    for (Chip chip : inventory.chips()) {
+      State state = states.get(chip.address());
+      if (state != null && chip.physicalId().equals(id)) {
+        return state;
+      }
+    }
+    throw new IllegalArgumentException(
+        "Machine %s has chips 0 to %d, not %d"
+            .formatted(machine.name(), states.size() - 1, id.value()));
+  }
+}
