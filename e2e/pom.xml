@@ -74,7 +74,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
-            <npukit.root>${project.parent.basedir}</npukit.root>
+            <npukit.root>${project.basedir}/..</npukit.root>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -88,7 +88,7 @@
             <exclude>${excluded.tests}</exclude>
           </excludes>
           <systemPropertyVariables>
-            <npukit.root>${project.parent.basedir}</npukit.root>
+            <npukit.root>${project.basedir}/..</npukit.root>
           </systemPropertyVariables>
         </configuration>
         <executions>
