@@ -1,0 +1,169 @@
+package io.npukit.testkit.cluster;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A real etcd, API server, scheduler and controller manager, as child processes on free loopback
+ * ports. They and their files go when this is closed or the JVM dies.
+ *
+ * <p>The API server cannot reach nodes, pods or Services. So {@code kubectl logs} and {@code exec}
+ * fail, and a webhook must be registered by a {@code url} on 127.0.0.1.
+ *
+ * <p>Thread-safe. Every failure is a {@link ClusterException}.
+ */
+public final class ControlPlane implements AutoCloseable {
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
+  private static final int START_ATTEMPTS = 3;
+  private static final String CERTIFICATE = "certificates/apiserver.crt";
+
+  private final Credentials credentials = new Credentials();
+  private final AtomicInteger calls = new AtomicInteger();
+  private final ControlPlaneCommands commands;
+  private final Path kubectl;
+  private final @Nullable String auditPolicy;
+  private final Workspace workspace;
+
+  private ControlPlane(ClusterPrograms programs, @Nullable String auditPolicy) {
+    this.commands = ControlPlaneCommands.onFreePorts(programs);
+    this.kubectl = programs.find("kubectl");
+    this.auditPolicy = auditPolicy;
+    this.workspace = new Workspace("control-plane");
+  }
+
+  /** Starts a control plane, and returns when its {@code default} namespace accepts pods. */
+  public static ControlPlane start() {
+    return startOnFreePorts(null);
+  }
+
+  /**
+   * Starts a control plane that keeps an {@linkplain #auditLog audit log}.
+   *
+   * @param auditPolicy an {@code audit.k8s.io/v1} Policy, in YAML
+   */
+  public static ControlPlane startAudited(String auditPolicy) {
+    return startOnFreePorts(auditPolicy);
+  }
+
+  private static ControlPlane startOnFreePorts(@Nullable String auditPolicy) {
+    for (int attempt = 1; ; attempt++) {
+      ControlPlane plane = new ControlPlane(ClusterPrograms.fromEnvironment(), auditPolicy);
+      try {
+        plane.launch();
+        return plane;
+      } catch (RuntimeException e) {
+        ClusterException failure = plane.workspace.withLogTails(e);
+        plane.close();
+        // Another process can take a port between our choosing it and the server's binding it.
+        boolean lostPort = String.valueOf(failure.getMessage()).contains("address already in use");
+        if (!lostPort || attempt == START_ATTEMPTS) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  private void launch() {
+    workspace.write("signing.key", Credentials.newSigningKey());
+    workspace.write("tokens.csv", credentials.tokenFile());
+    workspace.write("egress.yaml", ControlPlaneCommands.EGRESS_CONFIGURATION);
+    workspace.write("kubeconfig", credentials.kubeconfig("127.0.0.1:" + port(), CERTIFICATE));
+    if (auditPolicy != null) {
+      workspace.write("audit-policy.yaml", auditPolicy);
+    }
+    workspace.serve("etcd", commands.etcd());
+    workspace.serve("kube-apiserver", commands.apiServer(auditPolicy != null));
+    awaitSuccess("the API server", "get", "--raw", "/readyz");
+    workspace.serve("kube-scheduler", commands.scheduler());
+    workspace.serve("kube-controller-manager", commands.controllerManager());
+    awaitSuccess("the default service account", "get", "serviceaccount", "default");
+  }
+
+  /** Returns the path of a KubeConfig with full rights. */
+  public Path kubeconfig() {
+    return workspace.resolve("kubeconfig");
+  }
+
+  /**
+   * Runs {@code kubectl} with full rights and returns its standard output.
+   *
+   * @throws ClusterException with its standard error, if it fails or takes over five minutes
+   */
+  public String kubectl(String... arguments) {
+    CommandResult result = tryKubectl(arguments);
+    if (result.status() != 0) {
+      throw new ClusterException(
+          "kubectl %s failed: %s".formatted(String.join(" ", arguments), result.output()));
+    }
+    return result.output();
+  }
+
+  /** Creates or updates the objects of a YAML or JSON manifest. */
+  public void apply(String manifest) {
+    Path file = workspace.write("calls/" + calls.incrementAndGet() + ".yaml", manifest);
+    kubectl("apply", "--filename", file.toString());
+  }
+
+  /**
+   * Returns the path of the audit log, which has one JSON event a line.
+   *
+   * @throws IllegalStateException unless this was started by {@link #startAudited}
+   */
+  public Path auditLog() {
+    if (auditPolicy == null) {
+      throw new IllegalStateException("There is no audit log: use ControlPlane.startAudited.");
+    }
+    return workspace.resolve("audit.jsonl");
+  }
+
+  /** Returns the last lines of each server's log, to show when a test fails. */
+  public String logTails() {
+    return workspace.logTails();
+  }
+
+  /** Ends the servers and removes their files. Closing again does nothing. */
+  @Override
+  public void close() {
+    workspace.close();
+  }
+
+  int port() {
+    return commands.apiPort();
+  }
+
+  Credentials credentials() {
+    return credentials;
+  }
+
+  String certificate() {
+    return workspace.read(CERTIFICATE);
+  }
+
+  private void awaitSuccess(String what, String... arguments) {
+    workspace.await(what, TIMEOUT, POLL_INTERVAL, () -> tryKubectl(arguments).status() == 0);
+  }
+
+  /** The result has the standard output after a success, and the standard error otherwise. */
+  private CommandResult tryKubectl(String... arguments) {
+    List<String> command = new ArrayList<>(List.of(kubectl.toString()));
+    command.add("--kubeconfig=" + kubeconfig());
+    command.addAll(List.of(arguments));
+    String call = "calls/" + calls.incrementAndGet();
+    ProcessBuilder builder =
+        workspace
+            .isolated(command)
+            // Relative paths among the arguments mean what they mean to the caller.
+            .directory(null)
+            .redirectOutput(workspace.write(call + ".out", "").toFile())
+            .redirectError(workspace.write(call + ".err", "").toFile());
+    try (ChildProcess process = ChildProcess.start("kubectl", builder)) {
+      int status = process.awaitExit(TIMEOUT);
+      return new CommandResult(status, workspace.read(call + (status == 0 ? ".out" : ".err")));
+    }
+  }
+}
