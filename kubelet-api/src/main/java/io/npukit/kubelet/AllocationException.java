@@ -1,0 +1,16 @@
+package io.npukit.kubelet;
+
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A plugin's refusal, which fails the pod. The kubelet receives the gRPC status {@code UNKNOWN}
+ * with exactly this message, and shows it in the pod's status.
+ */
+public final class AllocationException extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  /** Takes the cause and the remedy, in words for the pod's owner. */
+  public AllocationException(String message) {
+    super(requireNonNull(message, "message"));
+  }
+}

@@ -1,0 +1,186 @@
+package io.npukit.kubelet;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.npukit.kubelet.RegistrationStatus.State;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/**
+ * Offers the devices of one resource to the kubelet, and stays registered until it is closed.
+ *
+ * <p>It registers again after a kubelet restart, a lost socket or a closed stream, and does not
+ * compete with a live process on its socket's name. Such trouble is never thrown: it is logged and
+ * shows in {@link #status}. All methods are thread-safe, and all threads are daemons.
+ */
+public final class DevicePluginServer implements AutoCloseable {
+  private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(10);
+
+  private final ServerSettings settings;
+  private final DeviceFeed feed;
+  private final StatusBoard board;
+  private final Thread thread;
+  private final Semaphore wakeUps = new Semaphore(0);
+  private final AtomicBoolean registrationRequested = new AtomicBoolean();
+  private volatile boolean closed;
+
+  private DevicePluginServer(ServerSettings settings, List<Device> initial) {
+    this.settings = settings;
+    this.feed = new DeviceFeed(initial);
+    this.board = new StatusBoard(settings.resourceName());
+    this.thread = new Daemons("registrar", settings.socketName()).newThread(this::run);
+  }
+
+  /**
+   * Begins to describe a server.
+   *
+   * @param resourceName what pods ask for, such as {@code example.com/widget}
+   * @param socketName a file name in the device-plugins folder, such as {@code widget.sock}
+   * @throws IllegalArgumentException if a name is not valid
+   */
+  public static Builder builder(String resourceName, String socketName, DevicePlugin plugin) {
+    return new Builder(resourceName, socketName, plugin);
+  }
+
+  /**
+   * Replaces the whole device list. It never blocks. The kubelet hears only of changes, where order
+   * does not count, and skips to the latest list if it falls behind. Does nothing once closed.
+   *
+   * @throws IllegalArgumentException if an ID appears twice or the list may pass the kubelet's
+   *     limit of 4 MiB; the earlier list then stays
+   */
+  public void publish(List<Device> devices) {
+    feed.publish(devices);
+  }
+
+  /**
+   * Starts a fresh server and registration in the background. The kubelet counts the devices as
+   * unhealthy for the moment between the two streams; running pods are not affected.
+   */
+  public void registerAgain() {
+    registrationRequested.set(true);
+    wakeUps.release();
+  }
+
+  /** Returns the present status, without blocking. A closed server is {@code WAITING}. */
+  public RegistrationStatus status() {
+    return board.status();
+  }
+
+  /**
+   * Withdraws the devices, removes the socket if it is still this server's, and ends the threads.
+   * Calls in progress get 2 seconds to finish. Blocks for at most 10 seconds, and may be repeated.
+   */
+  @Override
+  public void close() {
+    closed = true;
+    wakeUps.release();
+    try {
+      thread.join(CLOSE_PATIENCE.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run() {
+    try (FolderWatch watch =
+        new FolderWatch(
+            settings.folder(),
+            Set.of(settings.socketName(), KubeletPaths.REGISTRATION_SOCKET),
+            new Daemons("watch", settings.socketName()),
+            wakeUps::release)) {
+      Registrar registrar = new Registrar(settings, feed, board, wakeUps::release);
+      try {
+        keepRegistered(registrar, watch);
+      } finally {
+        board.show(State.WAITING, Level.DEBUG, "The server is closed.");
+        registrar.close();
+      }
+    } catch (InterruptedException | RuntimeException | Error e) {
+      LoggerFactory.getLogger(DevicePluginServer.class)
+          .error("The server for {} stopped", settings.resourceName(), e);
+      board.show(
+          State.WAITING,
+          Level.DEBUG,
+          "The server stopped: " + Text.oneLine(e.toString()) + ". Restart the plugin.");
+    }
+  }
+
+  private void keepRegistered(Registrar registrar, FolderWatch watch) throws InterruptedException {
+    while (!closed) {
+      if (registrationRequested.getAndSet(false)) {
+        registrar.startOver();
+      }
+      Duration longest = watch.renew() ? settings.timing().backstop() : settings.timing().poll();
+      long pause = Math.min(registrar.step().toNanos(), longest.toNanos());
+      if (wakeUps.tryAcquire(pause, NANOSECONDS)) {
+        wakeUps.drainPermits();
+      }
+    }
+  }
+
+  /** The settings of a server. Not thread-safe. */
+  public static final class Builder {
+    private final String resourceName;
+    private final String socketName;
+    private final DevicePlugin plugin;
+    private KubeletPaths paths = KubeletPaths.under(Path.of("/"));
+    private Duration callDeadline = Duration.ofSeconds(30);
+    private Timing timing = Timing.STANDARD;
+
+    private Builder(String resourceName, String socketName, DevicePlugin plugin) {
+      Checks.resourceName(resourceName);
+      Checks.socketName(socketName);
+      this.resourceName = resourceName;
+      this.socketName = socketName;
+      this.plugin = requireNonNull(plugin, "plugin");
+    }
+
+    /** Sets where the kubelet is; by default under {@code /var/lib/kubelet}. */
+    public Builder paths(KubeletPaths paths) {
+      this.paths = requireNonNull(paths, "paths");
+      return this;
+    }
+
+    /**
+     * Sets how long the kubelet waits for a call of the {@link DevicePlugin}; by default 30
+     * seconds. The node admits no other pod meanwhile.
+     */
+    public Builder callDeadline(Duration deadline) {
+      this.callDeadline = Checks.deadline(deadline);
+      return this;
+    }
+
+    Builder timing(Timing timing) {
+      this.timing = timing;
+      return this;
+    }
+
+    /**
+     * Returns a server at once, which registers in the background. The kubelet and its folder need
+     * not exist yet.
+     *
+     * @param initial the first device list. After a reboot the kubelet fails pods whose devices it
+     *     lacks, so do not start with a placeholder
+     * @throws IllegalArgumentException if a socket's path is longer than 106 bytes, or {@link
+     *     DevicePluginServer#publish} would refuse the list
+     */
+    public DevicePluginServer start(List<Device> initial) {
+      ServerSettings settings =
+          new ServerSettings(
+              resourceName, socketName, plugin, paths.devicePlugins(), callDeadline, timing);
+      UnixSockets.checkLength(settings.socket());
+      UnixSockets.checkLength(settings.kubeletSocket());
+      DevicePluginServer server = new DevicePluginServer(settings, initial);
+      server.thread.start();
+      return server;
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package io.npukit.kubelet;
+
+import io.grpc.stub.ServerCallStreamObserver;
+import io.npukit.kubelet.wire.DevicePluginWire.DeviceList;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One {@code ListAndWatch} call. Lists do not queue up: a reader that falls behind skips to the
+ * latest. Confined to the network thread, but for {@link #hasEnded}.
+ */
+final class DeviceStream {
+  private final ServerCallStreamObserver<DeviceList> call;
+  private final DeviceFeed feed;
+  private final Executor networkThread;
+  private final Consumer<DeviceStream> onEnd;
+  private final Runnable onChange = this::sendSoon;
+  private final AtomicBoolean sendPending = new AtomicBoolean();
+  private @Nullable List<Device> sent;
+  private volatile boolean ended;
+
+  DeviceStream(
+      ServerCallStreamObserver<DeviceList> call,
+      DeviceFeed feed,
+      Executor networkThread,
+      Consumer<DeviceStream> onEnd) {
+    this.call = call;
+    this.feed = feed;
+    this.networkThread = networkThread;
+    this.onEnd = onEnd;
+  }
+
+  void start() {
+    call.setOnReadyThreshold(1);
+    call.setOnCancelHandler(this::markEnded);
+    call.setOnReadyHandler(this::send);
+    feed.subscribe(onChange);
+    send();
+  }
+
+  void end() {
+    if (!ended) {
+      markEnded();
+      call.onCompleted();
+    }
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  private void markEnded() {
+    ended = true;
+    feed.unsubscribe(onChange);
+    onEnd.accept(this);
+  }
+
+  private void sendSoon() {
+    if (sendPending.compareAndSet(false, true)) {
+      try {
+        networkThread.execute(this::send);
+      } catch (RejectedExecutionException serverClosed) {
+        feed.unsubscribe(onChange);
+      }
+    }
+  }
+
+  private void send() {
+    sendPending.set(false);
+    List<Device> latest = feed.latest();
+    if (!ended && call.isReady() && (sent == null || !DeviceFeed.same(sent, latest))) {
+      sent = latest;
+      call.onNext(Messages.deviceList(latest));
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package io.npukit.kubelet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
+import com.google.gson.stream.MalformedJsonException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * Reads the kubelet's own record of allocations.
+ *
+ * <p>Unlike pod resources it covers init containers and is there while the kubelet is down, but
+ * entries of finished pods linger. Kubernetes does not promise its format, so an unknown shape is
+ * an error and never an empty list. The checksum depends on Go's memory layout and is not verified.
+ */
+public final class KubeletCheckpoint {
+  private static final int LARGEST_MEBIBYTES = 16;
+  private static final int DEEPEST_NESTING = 32;
+
+  private KubeletCheckpoint() {}
+
+  /** The devices of one resource that the kubelet gave to one container. */
+  public record Entry(
+      String podUid, String container, String resourceName, List<String> deviceIds) {
+    public Entry {
+      deviceIds = List.copyOf(deviceIds);
+    }
+  }
+
+  /**
+   * Returns the entries of {@code file}, normally {@link KubeletPaths#checkpoint}. Thread-safe.
+   *
+   * @throws java.nio.file.NoSuchFileException if the file is absent
+   * @throws IOException if it is unreadable, damaged, over 16 MiB or nested over 32 deep
+   */
+  public static List<Entry> read(Path file) throws IOException {
+    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+    if (!attributes.isRegularFile()) {
+      throw new IOException(describe(file, "it is not a plain file"));
+    }
+    if (attributes.size() > LARGEST_MEBIBYTES << 20) {
+      throw new IOException(describe(file, "it is larger than " + LARGEST_MEBIBYTES + " MiB"));
+    }
+    try (JsonReader json =
+        new JsonReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
+      json.setStrictness(Strictness.STRICT);
+      json.setNestingLimit(DEEPEST_NESTING);
+      return readDocument(json);
+    } catch (EOFException e) {
+      throw new IOException(describe(file, "it is empty or cut short"), e);
+    } catch (MalformedJsonException | IllegalStateException e) {
+      // Gson's later lines, and its advice to parse leniently, are for programmers.
+      String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+      throw new IOException(describe(file, cause.replaceFirst("^Use .* to accept ", "")), e);
+    }
+  }
+
+  private static String describe(Path file, String cause) {
+    return "Cannot read the kubelet's checkpoint %s: %s. Check that the kubelet wrote this file."
+        .formatted(file, Text.oneLine(cause));
+  }
+
+  private static List<Entry> readDocument(JsonReader json) throws IOException {
+    List<Entry> entries = new ArrayList<>();
+    enter(json, "Data");
+    enter(json, "PodDeviceEntries");
+    if (!skipNull(json)) {
+      json.beginArray();
+      while (json.hasNext()) {
+        if (!skipNull(json)) {
+          entries.add(readEntry(json));
+        }
+      }
+      json.endArray();
+    }
+    leave(json, "PodDeviceEntries");
+    leave(json, "Data");
+    if (json.peek() != JsonToken.END_DOCUMENT) {
+      throw new MalformedJsonException("text follows the end");
+    }
+    return List.copyOf(entries);
+  }
+
+  /** Opens an object and moves to a field. As in Go, the name's letter case does not matter. */
+  private static void enter(JsonReader json, String field) throws IOException {
+    json.beginObject();
+    if (!seek(json, field)) {
+      throw new MalformedJsonException("it has no field " + field);
+    }
+  }
+
+  private static void leave(JsonReader json, String field) throws IOException {
+    if (seek(json, field)) {
+      throw new MalformedJsonException("it has the field " + field + " twice");
+    }
+    json.endObject();
+  }
+
+  private static boolean seek(JsonReader json, String field) throws IOException {
+    while (json.hasNext()) {
+      if (json.nextName().equalsIgnoreCase(field)) {
+        return true;
+      }
+      json.skipValue();
+    }
+    return false;
+  }
+
+  private static Entry readEntry(JsonReader json) throws IOException {
+    String position = json.getPath();
+    String podUid = null;
+    String container = null;
+    String resourceName = null;
+    List<String> deviceIds = null;
+    json.beginObject();
+    while (json.hasNext()) {
+      switch (json.nextName().toLowerCase(Locale.ROOT)) {
+        case "poduid" -> podUid = json.nextString();
+        case "containername" -> container = json.nextString();
+        case "resourcename" -> resourceName = json.nextString();
+        case "deviceids" -> deviceIds = readDeviceIds(json);
+        default -> json.skipValue();
+      }
+    }
+    json.endObject();
+    if (podUid == null || container == null || resourceName == null || deviceIds == null) {
+      throw new MalformedJsonException(
+          position + " lacks one of PodUID, ContainerName, ResourceName and DeviceIDs");
+    }
+    return new Entry(podUid, container, resourceName, deviceIds);
+  }
+
+  /** Reads an array, or arrays by NUMA node, where a device on two nodes appears twice. */
+  private static List<String> readDeviceIds(JsonReader json) throws IOException {
+    Set<String> ids = new LinkedHashSet<>();
+    if (json.peek() == JsonToken.BEGIN_OBJECT) {
+      json.beginObject();
+      while (json.hasNext()) {
+        var unused = json.nextName();
+        readStrings(json, ids);
+      }
+      json.endObject();
+    } else {
+      readStrings(json, ids);
+    }
+    return List.copyOf(ids);
+  }
+
+  private static void readStrings(JsonReader json, Set<String> into) throws IOException {
+    if (!skipNull(json)) {
+      json.beginArray();
+      while (json.hasNext()) {
+        into.add(json.nextString());
+      }
+      json.endArray();
+    }
+  }
+
+  private static boolean skipNull(JsonReader json) throws IOException {
+    if (json.peek() != JsonToken.NULL) {
+      return false;
+    }
+    json.nextNull();
+    return true;
+  }
+}

@@ -1,0 +1,252 @@
+package io.npukit.kubelet;
+
+import static io.npukit.kubelet.RegistrationStatus.State.CONFLICT;
+import static io.npukit.kubelet.RegistrationStatus.State.REGISTERED;
+import static io.npukit.kubelet.RegistrationStatus.State.WAITING;
+import static org.slf4j.event.Level.DEBUG;
+import static org.slf4j.event.Level.INFO;
+import static org.slf4j.event.Level.WARN;
+
+import io.npukit.kubelet.Session.Stage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one resource registered. Each {@link #step} compares the files and the session with what
+ * they should be, so events only make it act sooner. Confined to one thread.
+ */
+final class Registrar {
+  private final ServerSettings settings;
+  private final Timing timing;
+  private final DeviceFeed feed;
+  private final StatusBoard board;
+  private final Runnable onChange;
+  private final SocketName name;
+  private final Transport transport;
+  private final PluginCalls calls;
+
+  private @Nullable Session session;
+  private @Nullable FileIdentity kubelet;
+
+  /** The session's registration is void or unwanted, even if its stream is still open. */
+  private boolean outdated;
+
+  private boolean setbackCounted;
+  private int setbacks;
+  private long lastSetbackNanos;
+
+  Registrar(ServerSettings settings, DeviceFeed feed, StatusBoard board, Runnable onChange) {
+    this.settings = settings;
+    this.timing = settings.timing();
+    this.feed = feed;
+    this.board = board;
+    this.onChange = onChange;
+    this.name = new SocketName(settings.folder(), settings.socketName());
+    this.transport = new Transport(settings.socketName());
+    this.calls = new PluginCalls(settings, transport);
+  }
+
+  /** Makes the next step register, without a pause. */
+  void startOver() {
+    outdated = true;
+    setbackCounted = true;
+    setbacks = 0;
+    board.newSpell();
+  }
+
+  /** Does what is due, and returns the longest time until the next step. */
+  Duration step() throws InterruptedException {
+    try {
+      Optional<FileIdentity> present = FileIdentity.ofTarget(settings.kubeletSocket());
+      if (present.isPresent() && !present.get().equals(kubelet)) {
+        kubelet = present.get();
+        startOver();
+      }
+      Optional<Duration> sound = session == null ? Optional.empty() : review(session);
+      return sound.isPresent() ? sound.get() : attempt();
+    } catch (SocketName.TakenException e) {
+      board.show(CONFLICT, WARN, String.valueOf(e.getMessage()));
+      endSession();
+      return timing.poll();
+    } catch (IOException | RuntimeException e) {
+      if (!isStreaming()) {
+        board.show(
+            WAITING,
+            WARN,
+            "Cannot serve on %s: %s. Check that this process may write to that folder."
+                .formatted(settings.socket(), Text.oneLine(rootCause(e))));
+      }
+      countSetback();
+      return timing.pauseAfter(setbacks + 1);
+    }
+  }
+
+  /** Returns when to look again, or nothing if it takes a new registration. */
+  private Optional<Duration> review(Session current) throws IOException {
+    Stage stage = current.stage();
+    if (stage == Stage.UNUSED) {
+      return Optional.empty();
+    }
+    boolean streamed = stage == Stage.STREAMING || stage == Stage.STREAM_ENDED;
+    if (streamed && !outdated && current.age().compareTo(timing.longestRetry()) >= 0) {
+      setbacks = 0;
+      board.newSpell();
+    }
+    if (stage == Stage.STREAM_ENDED) {
+      return giveUp(
+          "The kubelet closed the device stream; registering again. If this repeats, look for a"
+              + " second plugin for this resource, and read the kubelet's log.");
+    }
+    if (stage == Stage.REFUSED) {
+      return giveUp(
+          "Registration failed (" + current.outcome() + "); trying again. Read the kubelet's log.");
+    }
+    if (outdated) {
+      return Optional.empty();
+    }
+    if (!name.isOurs()) {
+      outdated = true;
+      return giveUp(settings.socket() + " was removed or replaced; registering again.");
+    }
+    if (stage == Stage.STREAMING) {
+      board.show(REGISTERED, INFO, "Registered with the kubelet on " + settings.socket() + ".");
+    } else if (stage == Stage.AWAITING_STREAM) {
+      Duration left = timing.streamPatience().minus(current.age());
+      return left.isNegative()
+          ? giveUp(
+              "The kubelet accepted the registration but did not ask for devices; registering"
+                  + " again. Check that "
+                  + settings.folder()
+                  + " is the kubelet's own folder.")
+          : Optional.of(left);
+    }
+    return Optional.of(timing.backstop());
+  }
+
+  private Optional<Duration> giveUp(String detail) {
+    if (!setbackCounted) {
+      setbackCounted = true;
+      outdated = true;
+      countSetback();
+      board.show(WAITING, WARN, detail);
+    }
+    return Optional.empty();
+  }
+
+  private Duration attempt() throws IOException, InterruptedException {
+    Duration pause = timing.pauseAfter(setbacks).minusNanos(System.nanoTime() - lastSetbackNanos);
+    if (setbacks > 0 && !pause.isNegative()) {
+      return pause;
+    }
+    name.checkAvailable();
+    Optional<String> obstacle = obstacle();
+    if (obstacle.isPresent()) {
+      return waitForKubelet(obstacle.get());
+    }
+    if (board.status().state() != WAITING) {
+      board.show(WAITING, DEBUG, "Registering with the kubelet.");
+    }
+    Session fresh =
+        session != null && session.stage() == Stage.UNUSED && name.isOurs()
+            ? session
+            : replaceSession();
+    outdated = false;
+    setbackCounted = false;
+    fresh.register();
+    return timing.backstop();
+  }
+
+  private Duration waitForKubelet(String obstacle) throws IOException, InterruptedException {
+    if (isStreaming()) {
+      // Giving up the stream now would withdraw the devices, with no way to offer them again.
+      board.show(REGISTERED, WARN, "The kubelet reads the devices, but: " + obstacle);
+    } else {
+      board.show(WAITING, INFO, obstacle);
+      // Listening early holds the name, and loads the classes before the kubelet is there.
+      boolean ready = session != null && session.stage() == Stage.UNUSED && name.isOurs();
+      if (!ready && Files.isDirectory(settings.folder())) {
+        replaceSession();
+      }
+    }
+    countSetback();
+    return timing.pauseAfter(setbacks);
+  }
+
+  /** Says why {@code Register} cannot be called now. */
+  private Optional<String> obstacle() {
+    if (!Files.isDirectory(settings.folder())) {
+      return Optional.of(
+          "The folder %s does not exist. Start the kubelet, or mount its folder there."
+              .formatted(settings.folder()));
+    }
+    try {
+      return UnixSockets.hasListener(settings.kubeletSocket())
+          ? Optional.empty()
+          : Optional.of(
+              "No kubelet listens on %s. Start the kubelet, or mount its folder there."
+                  .formatted(settings.kubeletSocket()));
+    } catch (IOException e) {
+      return Optional.of(
+          "Cannot connect to %s: %s. Run as root, or as a user who may write to that socket."
+              .formatted(settings.kubeletSocket(), e.getMessage()));
+    }
+  }
+
+  /**
+   * The new socket takes the name before the old one closes, so that a waiting rival never finds it
+   * free. The old stream ends before anyone registers, because some kubelets answer its end by
+   * dropping the newest registration.
+   */
+  private Session replaceSession() throws IOException, InterruptedException {
+    Session fresh = new Session(settings, feed, transport, calls, onChange);
+    try {
+      name.claim(fresh::listen);
+    } catch (IOException | RuntimeException e) {
+      fresh.stop();
+      throw e;
+    }
+    Session old = session;
+    session = fresh;
+    if (old != null) {
+      old.withdraw();
+      old.stop();
+    }
+    return fresh;
+  }
+
+  private void endSession() throws InterruptedException {
+    Session old = session;
+    session = null;
+    if (old != null) {
+      old.withdraw();
+      name.release();
+      old.stop();
+    }
+  }
+
+  private boolean isStreaming() {
+    return session != null && session.stage() == Stage.STREAMING;
+  }
+
+  private void countSetback() {
+    setbacks = Math.min(setbacks + 1, Short.MAX_VALUE);
+    lastSetbackNanos = System.nanoTime();
+  }
+
+  private static String rootCause(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause == null ? failure.toString() : rootCause(cause);
+  }
+
+  void close() throws InterruptedException {
+    try {
+      endSession();
+    } finally {
+      calls.close();
+      transport.close();
+    }
+  }
+}
