@@ -1,0 +1,79 @@
+package io.npukit.plugin.flags;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads the command line of {@code device-plugin}. Opens no file and prints nothing. */
+public final class CommandLine {
+  private CommandLine() {}
+
+  /**
+   * Returns what the arguments ask for, or every problem with them. Relative paths are resolved
+   * against the working directory.
+   *
+   * @param machines the names that {@code -simulate} accepts
+   */
+  public static Outcome parse(List<String> args, List<String> machines) {
+    GoFlagParser.Parsed parsed = GoFlagParser.parse(PluginFlags.all(), args);
+    if (parsed.help()) {
+      return new Outcome.Help(HelpText.of(machines));
+    }
+    FlagValues values = new FlagValues(parsed);
+    if (parsed.problems().isEmpty() && values.bool(PluginFlags.VERSION)) {
+      return new Outcome.Version();
+    }
+    refuseUnsupported(values);
+    SettingsReader reader = new SettingsReader(values);
+    Settings settings = reader.read(machines);
+
+    // Without effect, but a value that the vendor's plugin refuses is still a mistake.
+    values.choice(PluginFlags.MODE, List.of("ascend310", "ascend310P", "ascend910"));
+    values.number(PluginFlags.LINKDOWN_TIMEOUT);
+    values.number(PluginFlags.THIRD_PARTY_SCAN_DELAY);
+    reader.givenLogFile(PluginFlags.EDGE_LOG_FILE);
+
+    return values.problems().isEmpty()
+        ? new Outcome.Run(settings, notes(values))
+        : new Outcome.Invalid(values.problems());
+  }
+
+  private static void refuseUnsupported(FlagValues values) {
+    for (Flag flag : PluginFlags.UNSUPPORTED) {
+      String value =
+          switch (flag.type()) {
+            case BOOL -> Boolean.toString(values.bool(flag));
+            case INT, UINT -> Long.toString(values.number(flag));
+            case STRING -> values.text(flag);
+          };
+      if (!value.equals(flag.defaultValue())) {
+        values.reject(
+            flag,
+            "asks for "
+                + flag.usage()
+                + ", which this version does not support. Remove the flag"
+                + (flag.defaultValue().isEmpty()
+                    ? "."
+                    : ", or write " + flag.with(flag.defaultValue()) + "."));
+      }
+    }
+  }
+
+  private static List<String> notes(FlagValues values) {
+    List<String> notes = new ArrayList<>();
+    for (Flag flag : PluginFlags.WITHOUT_EFFECT) {
+      // Recovered chips do rejoin unaided, so -autoStowing=true gets what it asks for.
+      boolean honoured = flag.name().equals(PluginFlags.AUTO_STOWING.name()) && values.bool(flag);
+      if (values.isGiven(flag) && !honoured) {
+        notes.add(note(values, flag, flag.usage()));
+      }
+    }
+    if (values.isGiven(PluginFlags.HEALTHZ_ADDRESS) && !values.bool(PluginFlags.ENABLE_HEALTHZ)) {
+      notes.add(note(values, PluginFlags.HEALTHZ_ADDRESS, "It applies only with -enable-healthz"));
+    }
+    return notes;
+  }
+
+  private static String note(FlagValues values, Flag flag, String reason) {
+    return flag.with(values.text(flag)) + " has no effect. " + reason + ".";
+  }
+}

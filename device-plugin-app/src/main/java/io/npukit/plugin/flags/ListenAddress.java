@@ -1,0 +1,34 @@
+package io.npukit.plugin.flags;
+
+import java.net.InetSocketAddress;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Reads {@code HOST:PORT} as Go servers write it, without asking the resolver. */
+final class ListenAddress {
+  private ListenAddress() {}
+
+  static Optional<InetSocketAddress> parse(String text) {
+    int colon = text.lastIndexOf(':');
+    OptionalInt port = port(text.substring(colon + 1));
+    if (colon < 0 || port.isEmpty()) {
+      return Optional.empty();
+    }
+    String host = text.substring(0, colon);
+    if (host.isEmpty()) {
+      // Java would resolve an empty name to loopback. It binds this one on IPv6 too.
+      host = "0.0.0.0";
+    } else if (host.matches("\\[[0-9A-Fa-f]{0,4}:[0-9A-Fa-f:.]{1,44}(%[\\w.-]{1,15})?]")) {
+      host = host.substring(1, host.length() - 1);
+    } else if (!host.matches("\\w[\\w.-]{0,252}")) {
+      return Optional.empty();
+    }
+    return Optional.of(InetSocketAddress.createUnresolved(host, port.getAsInt()));
+  }
+
+  static OptionalInt port(String text) {
+    return text.matches("[0-9]{1,5}") && Integer.parseInt(text) <= 65535
+        ? OptionalInt.of(Integer.parseInt(text))
+        : OptionalInt.empty();
+  }
+}

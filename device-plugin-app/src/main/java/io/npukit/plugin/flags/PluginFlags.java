@@ -1,0 +1,131 @@
+package io.npukit.plugin.flags;
+
+import static io.npukit.plugin.flags.Flag.bool;
+import static io.npukit.plugin.flags.Flag.integer;
+import static io.npukit.plugin.flags.Flag.string;
+import static io.npukit.plugin.flags.Flag.unsigned;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The table of flags. Each range is the widest that any release of the vendor's plugin accepts. */
+final class PluginFlags {
+  static final Flag VERSION = bool("version", false, "Print the version and exit");
+  static final Flag USE_ASCEND_DOCKER =
+      bool(
+          "useAscendDocker",
+          true,
+          "Let Ascend Docker Runtime inject the devices, where it is installed",
+          "userAscendDocker");
+  static final Flag LIST_WATCH_PERIOD =
+      integer("listWatchPeriod", 5, 3, 1800, "Seconds between health polls");
+  static final Flag DEVICE_RESET_TIMEOUT =
+      integer("deviceResetTimeout", 60, 10, 600, "Seconds that readiness waits for booting cards");
+  static final Flag ENABLE_HEALTHZ = bool("enable-healthz", false, "Serve the vendor's probe");
+  static final Flag HEALTHZ_ADDRESS =
+      string("healthz-address", "PORT", "11251", "Port of that probe, from 1025 to 65535");
+  static final Flag LOG_FILE =
+      string(
+          "logFile",
+          "FILE",
+          "/var/log/mindx-dl/devicePlugin/devicePlugin.log",
+          "The log file; the default lies under -hostRoot");
+  static final Flag LOG_LEVEL =
+      integer("logLevel", 0, -1, 3, "-1 debug, 0 info, 1 warning, 2 error, 3 critical");
+  static final Flag MAX_AGE = integer("maxAge", 7, 7, 700, "Days to keep rotated logs");
+  static final Flag MAX_BACKUPS = integer("maxBackups", 30, 1, 180, "Rotated logs to keep");
+
+  static final Flag HOST_ROOT = string("hostRoot", "DIR", "/", "Prefix for every host path");
+  static final Flag STATE_DIR =
+      string(
+          "stateDir",
+          "DIR",
+          "/var/lib/kubelet/device-plugins/npukit",
+          "The node's lock and state; the default lies under -hostRoot");
+  static final Flag SIMULATE =
+      string("simulate", "MACHINE", "", "Serve a simulated machine instead of the driver's chips");
+  static final Flag DEVICE_INJECTION =
+      string(
+          "deviceInjection", "WAY", "auto", "How containers get chips: auto, runtime, nodes, cdi");
+  static final Flag PLACEMENT =
+      string("placement", "POLICY", "compact", "How chips are chosen: compact, vendor");
+  static final Flag ILLEGAL_PLACEMENT =
+      string("illegalPlacement", "ACTION", "warn", "When no legal set is free: warn, reject");
+  static final Flag NUMA_HINTS = bool("numaHints", false, "Publish each chip's NUMA node");
+  static final Flag EXCLUDE_DEVICES =
+      string("excludeDevices", "IDS", "", "Physical IDs to keep out of Kubernetes, such as 0,3");
+  static final Flag METRICS_ADDRESS =
+      string("metricsAddress", "HOST:PORT", "", "Serve /metrics, /healthz and /readyz there");
+  static final Flag TRUST_OWNER =
+      string("trustOwner", "USER", "", "A name or uid, besides root, that may own libdcmi.so");
+
+  // For the flags without effect, the usage is the reason.
+  static final Flag MODE = string("mode", "CHIP", "", "The driver tells the chip type");
+  static final Flag LINKDOWN_TIMEOUT =
+      integer("linkdownTimeout", 30, 1, 30, "The vendor's plugin does not use it either");
+  static final Flag AUTO_STOWING = bool("autoStowing", true, "It applies only in Volcano mode");
+  static final Flag EDGE_LOG_FILE =
+      string(
+          "edgeLogFile",
+          "FILE",
+          "/var/alog/AtlasEdge_log/devicePlugin.log",
+          "It applies only with -fdFlag");
+  static final Flag THIRD_PARTY_SCAN_DELAY =
+      integer("thirdPartyScanDelay", 300, 0, Long.MAX_VALUE, "It applies only with -hotReset");
+
+  static final List<Flag> WORKING =
+      List.of(
+          VERSION,
+          USE_ASCEND_DOCKER,
+          LIST_WATCH_PERIOD,
+          DEVICE_RESET_TIMEOUT,
+          ENABLE_HEALTHZ,
+          HEALTHZ_ADDRESS,
+          LOG_FILE,
+          LOG_LEVEL,
+          MAX_AGE,
+          MAX_BACKUPS,
+          HOST_ROOT,
+          STATE_DIR,
+          SIMULATE,
+          DEVICE_INJECTION,
+          PLACEMENT,
+          ILLEGAL_PLACEMENT,
+          NUMA_HINTS,
+          EXCLUDE_DEVICES,
+          METRICS_ADDRESS,
+          TRUST_OWNER);
+
+  static final List<Flag> WITHOUT_EFFECT =
+      List.of(MODE, LINKDOWN_TIMEOUT, AUTO_STOWING, EDGE_LOG_FILE, THIRD_PARTY_SCAN_DELAY);
+
+  /** Only the default is accepted. The usage names the feature that another value asks for. */
+  static final List<Flag> UNSUPPORTED =
+      List.of(
+          bool("volcanoType", false, "Volcano mode"),
+          bool("presetVirtualDevice", true, "dynamic vNPUs"),
+          bool("fdFlag", false, "FusionDirector edge mode"),
+          bool("use310PMixedInsert", false, "a resource for each 310P card model"),
+          unsigned("shareDevCount", 1, 1, 100, "chip sharing"),
+          integer("hotReset", -1, -1, 2, "hot reset"),
+          bool("dealWatchHandler", false, "a pod cache that is refreshed after watch errors"),
+          bool("checkCachedPods", true, "a pod cache that is never checked"),
+          bool("enableSlowNode", false, "slow-node detection"),
+          string("softShareDevConfigDir", "DIR", "", "software partitioning"),
+          bool("useSingleDieMode", false, "single-die passthrough on A3"),
+          bool("getPodFromKubelet", false, "reading pods from the kubelet"),
+          string("tls-cert-file", "FILE", "", "TLS for the probe"),
+          string("tls-private-key-file", "FILE", "", "TLS for the probe"),
+          string("kubeConfig", "FILE", "", "access to the API server"),
+          bool("observeOnly", false, "observe-only mode"),
+          bool("dra", false, "Dynamic Resource Allocation"));
+
+  private PluginFlags() {}
+
+  static List<Flag> all() {
+    List<Flag> all = new ArrayList<>(WORKING);
+    all.addAll(WITHOUT_EFFECT);
+    all.addAll(UNSUPPORTED);
+    return all;
+  }
+}

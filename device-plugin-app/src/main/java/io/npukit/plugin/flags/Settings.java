@@ -1,0 +1,41 @@
+package io.npukit.plugin.flags;
+
+import io.npukit.plugin.logging.LogSettings;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/**
+ * What the command line asks for, checked.
+ *
+ * @param hostRoot absolute
+ * @param stateDir absolute; only its default lies under {@code hostRoot}
+ * @param excludeDevices physical IDs, from 0 to 255
+ * @param metricsAddress unresolved; the host is {@code 0.0.0.0} for every interface, an IPv6
+ *     address has no brackets, and port 0 asks for any free port
+ * @param healthzPort the port of the vendor's probe, if it is enabled
+ * @param trustOwner a user's name or uid
+ */
+public record Settings(
+    Path hostRoot,
+    Path stateDir,
+    Optional<String> simulate,
+    boolean useAscendDocker,
+    Injection deviceInjection,
+    PlacementPolicy placement,
+    boolean rejectIllegalPlacement,
+    boolean numaHints,
+    Set<Integer> excludeDevices,
+    Duration listWatchPeriod,
+    Duration deviceResetTimeout,
+    Optional<InetSocketAddress> metricsAddress,
+    OptionalInt healthzPort,
+    Optional<String> trustOwner,
+    LogSettings log) {
+  public Settings {
+    excludeDevices = Set.copyOf(excludeDevices);
+  }
+}

@@ -1,0 +1,148 @@
+package io.npukit.plugin.flags;
+
+import io.npukit.plugin.logging.LogSettings;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** Turns the working flags into settings. The result counts only if no problem was recorded. */
+final class SettingsReader {
+  private static final int MAX_PHYSICAL_ID = 255;
+  private static final int MIN_HEALTHZ_PORT = 1025;
+
+  private final FlagValues values;
+
+  SettingsReader(FlagValues values) {
+    this.values = values;
+  }
+
+  Settings read(List<String> machines) {
+    Path hostRoot = absolute(values.givenPath(PluginFlags.HOST_ROOT).orElse(Path.of("/")));
+    Path stateDir =
+        values
+            .givenPath(PluginFlags.STATE_DIR)
+            .orElse(defaultUnder(hostRoot, PluginFlags.STATE_DIR));
+    Optional<InetSocketAddress> metricsAddress = metricsAddress();
+    return new Settings(
+        hostRoot,
+        absolute(stateDir),
+        unlessEmpty(values.choice(PluginFlags.SIMULATE, machines)),
+        values.bool(PluginFlags.USE_ASCEND_DOCKER),
+        Injection.valueOf(
+            constant(PluginFlags.DEVICE_INJECTION, "auto", "runtime", "nodes", "cdi")),
+        PlacementPolicy.valueOf(constant(PluginFlags.PLACEMENT, "compact", "vendor")),
+        values.choice(PluginFlags.ILLEGAL_PLACEMENT, List.of("warn", "reject")).equals("reject"),
+        values.bool(PluginFlags.NUMA_HINTS),
+        excludedDevices(),
+        Duration.ofSeconds(values.number(PluginFlags.LIST_WATCH_PERIOD)),
+        Duration.ofSeconds(values.number(PluginFlags.DEVICE_RESET_TIMEOUT)),
+        metricsAddress,
+        healthzPort(metricsAddress),
+        trustedOwner(),
+        new LogSettings(
+            givenLogFile(PluginFlags.LOG_FILE).orElse(defaultUnder(hostRoot, PluginFlags.LOG_FILE)),
+            (int) values.number(PluginFlags.LOG_LEVEL),
+            (int) values.number(PluginFlags.MAX_AGE),
+            (int) values.number(PluginFlags.MAX_BACKUPS)));
+  }
+
+  Optional<Path> givenLogFile(Flag flag) {
+    Optional<Path> file = values.givenPath(flag);
+    if (file.isEmpty()) {
+      return file;
+    }
+    String text = values.text(flag);
+    if (text.contains("..") || text.contains("./")) {
+      values.reject(flag, "may not contain .. or ./ anywhere. Write the absolute path.");
+      return Optional.empty();
+    }
+    if (text.endsWith("/") || text.endsWith("/.") || text.equals(".")) {
+      values.reject(flag, "is a directory. Add a file name, such as devicePlugin.log.");
+      return Optional.empty();
+    }
+    return Optional.of(absolute(file.get()));
+  }
+
+  private static Path absolute(Path path) {
+    return path.toAbsolutePath().normalize();
+  }
+
+  private static Path defaultUnder(Path hostRoot, Flag flag) {
+    return hostRoot.resolve(flag.defaultValue().substring(1));
+  }
+
+  private static Optional<String> unlessEmpty(String text) {
+    return text.isEmpty() ? Optional.empty() : Optional.of(text);
+  }
+
+  private String constant(Flag flag, String... choices) {
+    return values.choice(flag, List.of(choices)).toUpperCase(Locale.ROOT);
+  }
+
+  private Set<Integer> excludedDevices() {
+    String text = values.text(PluginFlags.EXCLUDE_DEVICES);
+    Set<Integer> ids = new HashSet<>();
+    if (text.isEmpty()) {
+      return ids;
+    }
+    for (String item : text.split(",", -1)) {
+      String id = item.strip();
+      // A leading zero is refused: the other flags would read it as octal.
+      if (!id.matches("0|[1-9][0-9]{0,2}") || Integer.parseInt(id) > MAX_PHYSICAL_ID) {
+        values.reject(
+            PluginFlags.EXCLUDE_DEVICES,
+            "holds "
+                + UserText.show(id)
+                + ", which is not a physical ID. List numbers from 0 to 255, such as 0,3.");
+        break;
+      }
+      ids.add(Integer.parseInt(id));
+    }
+    return ids;
+  }
+
+  private Optional<InetSocketAddress> metricsAddress() {
+    String text = values.text(PluginFlags.METRICS_ADDRESS);
+    if (text.isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<InetSocketAddress> address = ListenAddress.parse(text);
+    if (address.isEmpty()) {
+      values.reject(
+          PluginFlags.METRICS_ADDRESS,
+          "is not HOST:PORT with a port from 0 to 65535."
+              + " Write :8080 for every interface, or 127.0.0.1:8080, or [::1]:8080.");
+    }
+    return address;
+  }
+
+  private OptionalInt healthzPort(Optional<InetSocketAddress> metricsAddress) {
+    boolean enabled = values.bool(PluginFlags.ENABLE_HEALTHZ);
+    if (!enabled && !values.isGiven(PluginFlags.HEALTHZ_ADDRESS)) {
+      return OptionalInt.empty();
+    }
+    int port = ListenAddress.port(values.text(PluginFlags.HEALTHZ_ADDRESS)).orElse(0);
+    if (port < MIN_HEALTHZ_PORT) {
+      values.reject(
+          PluginFlags.HEALTHZ_ADDRESS, "is not valid. Give a port alone, from 1025 to 65535.");
+    } else if (enabled && metricsAddress.isPresent() && metricsAddress.get().getPort() == port) {
+      values.reject(
+          PluginFlags.HEALTHZ_ADDRESS, "is the port of -metricsAddress too. Change one of them.");
+    }
+    return enabled ? OptionalInt.of(port) : OptionalInt.empty();
+  }
+
+  private Optional<String> trustedOwner() {
+    String owner = values.text(PluginFlags.TRUST_OWNER);
+    if (!owner.isEmpty() && !owner.matches("\\w[\\w.@-]{0,254}\\$?")) {
+      values.reject(PluginFlags.TRUST_OWNER, "is not a user. Give one user name or uid.");
+    }
+    return unlessEmpty(owner);
+  }
+}
