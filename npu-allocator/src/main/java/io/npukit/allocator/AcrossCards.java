@@ -1,0 +1,19 @@
+package io.npukit.allocator;
+
+/** No card could hold the job, so any set is legal; the choice decides which cards stay whole. */
+final class AcrossCards implements Rule {
+  @Override
+  public boolean allows(Wiring wiring, long set) {
+    return true;
+  }
+
+  @Override
+  public long find(Search search, RulePolicy policy) {
+    return policy.fillAcrossGroups(search, search.required(), search.pool() & ~search.required());
+  }
+
+  @Override
+  public String describe(Wiring wiring, int count) {
+    return "chips of any cards will do";
+  }
+}

@@ -1,0 +1,52 @@
+package io.npukit.allocator;
+
+/**
+ * A built-in policy: the preferences that a {@link Rule} consults, and the check that every answer
+ * passes. All sets are masks, and for all costs the lowest wins.
+ */
+abstract class RulePolicy implements Policy {
+  private static final int TIE_BITS = 42;
+
+  @Override
+  public final Placement place(Node node, Request request) {
+    Search search = Search.of(node, request);
+    long set = search == null ? Masks.NONE : choose(search);
+    return set == Masks.NONE
+        ? new Placement.Refused(node, request)
+        : new Placement.Placed(node.machine().wiring.numbering.set(set));
+  }
+
+  /** Returns a checked, legal set, or {@link Masks#NONE}. */
+  final long choose(Search search) {
+    Rule rule = search.wiring().rule(search.count());
+    long set = rule == null ? Masks.NONE : rule.find(search, this);
+    if (set != Masks.NONE && !search.wiring().allows(search.checked(set))) {
+      throw search.bug(set);
+    }
+    return set;
+  }
+
+  /** Joins a cost below 2^21 and a {@link #tieCost}, which then only decides between equals. */
+  static long cost(int first, long tieCost) {
+    return ((long) first << TIE_BITS) | tieCost;
+  }
+
+  /** Returns {@code chosen} and {@code count} chips of {@code from}, which has enough. */
+  abstract long addChips(Search search, long chosen, long from, int count);
+
+  /**
+   * Returns {@code chosen} and {@code count} of the equal-sized units that make up {@code from}.
+   */
+  abstract long addUnits(Search search, long chosen, long[] units, long from, int count);
+
+  /**
+   * Fills {@code chosen} up to the requested size from {@code from}, which spans several groups.
+   */
+  abstract long fillAcrossGroups(Search search, long chosen, long from);
+
+  /** Returns the cost of taking {@code set} from a group whose free chips are {@code available}. */
+  abstract int groupCost(Search search, OneGroup rule, long available, long set);
+
+  /** Returns a cost below 2^42 that orders sets of one size which the wiring rates equal. */
+  abstract long tieCost(Search search, long set);
+}

@@ -1,0 +1,76 @@
+package io.npukit.allocator;
+
+/**
+ * The set splits at most one two-chip card. On a host with only such cards that means whole cards,
+ * and one chip more for an odd size. A single-chip card is always whole.
+ */
+final class WholeCards implements Rule {
+  private final long[] doubleCards;
+  private final long onDoubleCards;
+
+  WholeCards(long[] cards) {
+    doubleCards = Masks.ofSize(cards, 2);
+    onDoubleCards = Masks.whole(doubleCards, -1L);
+  }
+
+  @Override
+  public boolean allows(Wiring wiring, long set) {
+    return Long.bitCount(set & onDoubleCards & ~Masks.whole(doubleCards, set)) <= 1;
+  }
+
+  @Override
+  public long find(Search search, RulePolicy policy) {
+    long best = complete(search, policy, 0);
+    long bestCost = cost(search, policy, best);
+    // Without single-chip cards, only an odd size can split a card.
+    if (search.count() % 2 == 0 && Masks.within(search.pool(), onDoubleCards)) {
+      return best;
+    }
+    for (long rest = search.pool() & onDoubleCards; rest != 0; rest &= rest - 1) {
+      long set = complete(search, policy, Long.lowestOneBit(rest));
+      long cost = cost(search, policy, set);
+      if (cost < bestCost || (cost == bestCost && Long.compareUnsigned(set, best) < 0)) {
+        best = set;
+        bestCost = cost;
+      }
+    }
+    return best;
+  }
+
+  /** Adds whole cards to {@code lone}: the one chip, if any, that is taken without its partner. */
+  private long complete(Search search, RulePolicy policy, long lone) {
+    long splitCard = Masks.touched(doubleCards, lone);
+    long required = search.required() & ~lone;
+    long forced = lone | required | Masks.touched(doubleCards, required);
+    int missing = search.missing(forced);
+    if ((required & splitCard) != 0 || !Masks.within(forced, search.pool()) || missing < 0) {
+      return Masks.NONE;
+    }
+    long available = search.pool() & ~forced & ~splitCard;
+    long doubles = Masks.whole(doubleCards, available);
+    long singles = available & ~onDoubleCards;
+    int doubleCount = Math.min(missing, Long.bitCount(doubles)) / 2;
+    int singleCount = missing - 2 * doubleCount;
+    if (singleCount > Long.bitCount(singles)) {
+      return Masks.NONE;
+    }
+    long withDoubles = policy.addUnits(search, forced, doubleCards, doubles, doubleCount);
+    return policy.addChips(search, withDoubles, singles, singleCount);
+  }
+
+  /** Prefers the most linked chips, then no split card, then one that was half in use already. */
+  private long cost(Search search, RulePolicy policy, long set) {
+    if (set == Masks.NONE) {
+      return Long.MAX_VALUE;
+    }
+    long unlinked = set & ~Masks.whole(doubleCards, set);
+    long splitCard = Masks.touched(doubleCards, unlinked);
+    int shape = Long.bitCount(unlinked) * 4 + Long.bitCount(splitCard & search.pool());
+    return RulePolicy.cost(shape, policy.tieCost(search, set));
+  }
+
+  @Override
+  public String describe(Wiring wiring, int count) {
+    return "they must be whole cards and at most one chip more";
+  }
+}
