@@ -1,0 +1,157 @@
+package io.npukit.plugin;
+
+import io.npukit.bridge.kubelet.KubeletBridge;
+import io.npukit.dcmi.Dcmi;
+import io.npukit.dcmi.SimulatedDriver;
+import io.npukit.node.DriverSource;
+import io.npukit.node.LiveNode;
+import io.npukit.node.NodeLock;
+import io.npukit.plugin.flags.Settings;
+import io.npukit.plugin.simulation.FaultFile;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Starts the parts in order, and stops them in reverse. Thread-safe. */
+final class Daemon implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+
+  private final Settings settings;
+  private final Map<String, String> environment;
+  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+  private volatile @Nullable Running running;
+  private boolean metricsListening;
+  private boolean vendorProbeListening;
+  private boolean closed;
+
+  private record Running(LiveNode node, KubeletBridge bridge, long sinceNanos) {}
+
+  Daemon(Settings settings, Map<String, String> environment) {
+    this.settings = settings;
+    this.environment = environment;
+  }
+
+  /** Waits for any other instance to leave, then serves in the background. */
+  void start() throws IOException {
+    Dcmi.Builder dcmi = Dcmi.builder();
+    if (settings.trustOwner().isPresent()) {
+      dcmi.trustOwner(Accounts.uid(settings.trustOwner().get(), Path.of("/etc/passwd")));
+    }
+    NodeLock lock = NodeLock.acquire(settings.stateDir(), this::beginWaiting);
+    synchronized (this) {
+      if (closed) {
+        lock.close();
+        return;
+      }
+      parts.push(lock);
+      DriverSource driver = settings.simulate().map(this::simulate).orElse(dcmi::open);
+      LiveNode node = own(LiveNode.start(Wiring.node(settings, environment), driver));
+      KubeletBridge bridge = own(KubeletBridge.start(node, Wiring.bridge(settings)));
+      running = new Running(node, bridge, System.nanoTime());
+      listen();
+    }
+  }
+
+  void registerAgain() {
+    Running now = running;
+    if (now != null) {
+      LOG.info("Registering again on SIGHUP.");
+      now.bridge().registerAgain();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    while (!parts.isEmpty()) {
+      try {
+        parts.pop().close();
+      } catch (Exception e) {
+        LOG.warn("A part did not stop cleanly.", e);
+      }
+    }
+  }
+
+  private synchronized void beginWaiting() {
+    LOG.info("{}", waitingText());
+    try {
+      listen();
+    } catch (IOException e) {
+      LOG.info("The probes wait too: the other instance may have their port.");
+    }
+  }
+
+  private String waitingText() {
+    return "Another instance holds the lock in "
+        + settings.stateDir()
+        + "; waiting until it exits.";
+  }
+
+  private DriverSource simulate(String machine) {
+    SimulatedDriver driver = SimulatedDriver.of(machine);
+    Path faults = settings.stateDir().resolve("simulated-faults");
+    LOG.warn(
+        "Simulating the machine {}: no real chip is read. To break one, write \"0 80E18402\" to {}.",
+        machine,
+        faults);
+    own(FaultFile.follow(faults, driver));
+    return () -> driver;
+  }
+
+  private void listen() throws IOException {
+    if (!metricsListening && settings.metricsAddress().isPresent()) {
+      listen(
+          settings.metricsAddress().get(),
+          "-metricsAddress",
+          Map.of("/healthz", this::liveness, "/readyz", this::readiness));
+      metricsListening = true;
+    }
+    if (!vendorProbeListening && settings.healthzPort().isPresent()) {
+      listen(
+          InetSocketAddress.createUnresolved("0.0.0.0", settings.healthzPort().getAsInt()),
+          "-healthz-address",
+          Map.of("/", this::liveness));
+      vendorProbeListening = true;
+    }
+  }
+
+  private void listen(
+      InetSocketAddress address, String flag, Map<String, Supplier<ProbeAnswer>> probes)
+      throws IOException {
+    ProbeServer server = own(ProbeServer.start(address, flag, probes));
+    LOG.info("Probes of {} are served on port {}.", flag, server.port());
+  }
+
+  /** A broken driver or an absent kubelet does not fail this: a restart would not mend them. */
+  private ProbeAnswer liveness() {
+    Running now = running;
+    return now == null || (now.node().isAlive() && now.bridge().isAlive())
+        ? ProbeAnswer.passed("ok")
+        : ProbeAnswer.failed("One of the plugin's threads has ended. See the log, and restart it.");
+  }
+
+  private ProbeAnswer readiness() {
+    Running now = running;
+    if (now == null) {
+      return ProbeAnswer.failed(waitingText());
+    }
+    ProbeAnswer alive = liveness();
+    boolean awaitingCards =
+        System.nanoTime() - now.sinceNanos() < settings.deviceResetTimeout().toNanos();
+    return alive.ok()
+        ? Readiness.of(now.node().snapshot(), now.bridge().problem(), awaitingCards)
+        : alive;
+  }
+
+  private <T extends AutoCloseable> T own(T part) {
+    parts.push(part);
+    return part;
+  }
+}

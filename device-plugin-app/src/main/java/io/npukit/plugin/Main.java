@@ -1,0 +1,86 @@
+package io.npukit.plugin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.npukit.dcmi.SimulatedDriver;
+import io.npukit.plugin.flags.CommandLine;
+import io.npukit.plugin.flags.Outcome;
+import io.npukit.plugin.logging.Logging;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@code device-plugin} command. */
+public final class Main {
+  private static final int FAILED_START = 1;
+  private static final int BAD_FLAGS = 2;
+  private static final long LONGEST_STOP_MILLIS = 10_000;
+
+  private Main() {}
+
+  /** Runs until SIGTERM or SIGINT. */
+  public static void main(String[] args) throws InterruptedException {
+    Outcome outcome = CommandLine.parse(List.of(args), SimulatedDriver.machines());
+    if (outcome instanceof Outcome.Run run) {
+      serve(run);
+    } else if (outcome instanceof Outcome.Invalid invalid) {
+      invalid.problems().forEach(problem -> System.err.println("device-plugin: " + problem));
+      System.err.println("Run device-plugin -h for the list of flags.");
+      System.exit(BAD_FLAGS);
+    } else if (outcome instanceof Outcome.Help help) {
+      System.out.print(help.text());
+    } else {
+      System.out.println("device-plugin version: " + version());
+    }
+  }
+
+  private static void serve(Outcome.Run run) throws InterruptedException {
+    Logger log = LoggerFactory.getLogger(Main.class);
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, e) -> Logging.critical(log, "The thread " + thread.getName() + " has ended.", e));
+    Daemon daemon = new Daemon(run.settings(), System.getenv());
+    Signals.on("TERM", () -> stop(daemon, log, "SIGTERM"));
+    Signals.on("INT", () -> stop(daemon, log, "SIGINT"));
+    Signals.on("HUP", daemon::registerAgain);
+    try {
+      // Never closed: the file takes the last line, and no line is buffered.
+      Logging.start(run.settings().log());
+      log.info("npukit device-plugin {} is starting.", version());
+      run.notes().forEach(note -> log.warn("{}", note));
+      daemon.start();
+    } catch (IOException e) {
+      Logging.critical(log, "Cannot start. " + e.getMessage());
+      exit(daemon, FAILED_START);
+    } catch (RuntimeException | LinkageError e) {
+      Logging.critical(log, "Cannot start.", e);
+      exit(daemon, FAILED_START);
+    }
+    new CountDownLatch(1).await();
+  }
+
+  private static void stop(Daemon daemon, Logger log, String signal) {
+    log.info("Stopping on {}. Running pods keep their chips.", signal);
+    exit(daemon, 0);
+  }
+
+  private static void exit(Daemon daemon, int status) {
+    Thread closing = new Thread(daemon::close, "npukit-stop");
+    closing.start();
+    try {
+      closing.join(LONGEST_STOP_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    System.exit(status);
+  }
+
+  /** Returns the version in the vendor's form, such as {@code v0.1.0_linux-aarch64}. */
+  private static String version() {
+    return "v"
+        + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged")
+        + "_linux-"
+        + System.getProperty("os.arch", "unknown").replace("amd64", "x86_64");
+  }
+}

@@ -1,0 +1,47 @@
+package io.npukit.plugin;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.npukit.allocator.Policy;
+import io.npukit.bridge.kubelet.BridgeSettings;
+import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.Injection;
+import io.npukit.node.NodeSettings;
+import io.npukit.plugin.flags.Settings;
+import java.util.Map;
+
+/** Turns the command line and the environment into the libraries' settings. Pure. */
+final class Wiring {
+  private Wiring() {}
+
+  static NodeSettings node(Settings flags, Map<String, String> environment) {
+    return NodeSettings.defaults()
+        .withHostRoot(flags.hostRoot())
+        .withPollPeriod(flags.listWatchPeriod())
+        .withExcluded(flags.excludeDevices().stream().map(PhysicalId::new).collect(toSet()))
+        .withInjection(injection(flags, environment))
+        .withSimulated(flags.simulate().isPresent());
+  }
+
+  static BridgeSettings bridge(Settings flags) {
+    Policy policy =
+        switch (flags.placement()) {
+          case COMPACT -> Policy.compact();
+          case VENDOR -> Policy.vendor();
+        };
+    return new BridgeSettings(
+        flags.hostRoot(), policy, flags.rejectIllegalPlacement(), flags.numaHints());
+  }
+
+  private static Injection injection(Settings flags, Map<String, String> environment) {
+    // The Ascend runtime sets this variable in every container that it starts, ours included.
+    boolean runtime =
+        flags.useAscendDocker() && "True".equals(environment.get("ASCEND_DOCKER_RUNTIME"));
+    return switch (flags.deviceInjection()) {
+      case AUTO -> runtime ? Injection.RUNTIME_WHERE_POSSIBLE : Injection.NODES;
+      case RUNTIME -> Injection.RUNTIME;
+      case NODES -> Injection.NODES;
+      case CDI -> Injection.CDI;
+    };
+  }
+}

@@ -1,0 +1,69 @@
+package io.npukit.bridge.kubelet;
+
+import io.npukit.kubelet.CdiSpec;
+import io.npukit.node.ContainerSetup;
+import io.npukit.node.Injection;
+import io.npukit.node.NodeSnapshot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the CDI spec on disk equal to the node, when CDI is in use. Thread-safe. */
+final class CdiFile {
+  private static final Logger LOG = LoggerFactory.getLogger(CdiFile.class);
+
+  private final Path file;
+  private final Supplier<NodeSnapshot> node;
+  private @Nullable CdiSpec written;
+  private volatile Optional<String> problem = Optional.empty();
+
+  CdiFile(Path hostRoot, Supplier<NodeSnapshot> node) {
+    // The link from /var/run to /run is often absolute, and would lead out of the host's root.
+    Path run = hostRoot.resolve("var/run");
+    this.file =
+        (Files.isSymbolicLink(run) ? hostRoot.resolve("run") : run).resolve("cdi/npukit.json");
+    this.node = node;
+  }
+
+  /** Writes the spec if it is new to this process, has changed or is gone. */
+  synchronized Optional<String> update() {
+    NodeSnapshot now = node.get();
+    Optional<ContainerSetup> setup = now.setup().filter(it -> it.injection() == Injection.CDI);
+    if (setup.isEmpty()) {
+      return problem;
+    }
+    CdiSpec spec = KubeletViews.cdiSpec(now, setup.get());
+    if (spec.equals(written) && Files.exists(file)) {
+      problem = Optional.empty();
+      return problem;
+    }
+    try {
+      spec.writeTo(file);
+      written = spec;
+      problem = Optional.empty();
+      LOG.info("Wrote the CDI spec {}, which mounts {}.", file, setup.get().driverFiles());
+    } catch (IOException e) {
+      String text =
+          "Cannot write the CDI spec "
+              + file
+              + " ("
+              + e
+              + "). Mount the host's /var/run/cdi writable, or use -deviceInjection=nodes.";
+      if (problem.isEmpty()) {
+        LOG.error("{}", text);
+      }
+      problem = Optional.of(text);
+    }
+    return problem;
+  }
+
+  /** Returns why the last update failed, without touching the disk. */
+  Optional<String> problem() {
+    return problem;
+  }
+}

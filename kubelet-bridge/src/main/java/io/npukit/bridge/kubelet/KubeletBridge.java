@@ -1,0 +1,154 @@
+package io.npukit.bridge.kubelet;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.npukit.kubelet.Device;
+import io.npukit.kubelet.DevicePluginServer;
+import io.npukit.kubelet.KubeletPaths;
+import io.npukit.kubelet.RegistrationStatus;
+import io.npukit.node.Availability;
+import io.npukit.node.LiveNode;
+import io.npukit.node.NodeSnapshot;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Serves a node's chips to the kubelet as a device plugin. It registers once every chip has been
+ * polled, so the first list is already true. Thread-safe.
+ */
+public final class KubeletBridge implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(KubeletBridge.class);
+  private static final int UPKEEP_SECONDS = 5;
+
+  private final LiveNode node;
+  private final BridgeSettings settings;
+  private final KubeletPaths paths;
+  private final CdiFile cdiFile;
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(
+          body -> {
+            Thread thread = new Thread(body, "npukit-kubelet-upkeep");
+            thread.setDaemon(true);
+            return thread;
+          });
+  private final Future<?> upkeep;
+
+  private volatile @Nullable Serving serving;
+  private volatile Optional<String> startProblem = Optional.empty();
+  private boolean closed;
+
+  private record Serving(DeviceNames names, DevicePluginServer server, HolderReader holders) {}
+
+  private KubeletBridge(LiveNode node, BridgeSettings settings) {
+    this.node = node;
+    this.settings = settings;
+    this.paths = KubeletPaths.under(settings.hostRoot());
+    this.cdiFile = new CdiFile(settings.hostRoot(), node::snapshot);
+    this.upkeep = timer.scheduleWithFixedDelay(this::keepUp, 1, UPKEEP_SECONDS, SECONDS);
+  }
+
+  /** Starts serving in the background, and returns at once. */
+  public static KubeletBridge start(LiveNode node, BridgeSettings settings) {
+    KubeletBridge bridge = new KubeletBridge(node, settings);
+    node.watch("kubelet-list", bridge::show);
+    return bridge;
+  }
+
+  /** Returns why the kubelet cannot hand out the chips now, with the remedy. Never blocks. */
+  public Optional<String> problem() {
+    Serving now = serving;
+    if (now == null) {
+      return cdiFile
+          .problem()
+          .or(() -> startProblem)
+          .or(() -> Optional.of("Not registered with the kubelet yet."));
+    }
+    RegistrationStatus status = now.server().status();
+    return status.state() == RegistrationStatus.State.REGISTERED
+        ? cdiFile.problem()
+        : Optional.of(status.detail());
+  }
+
+  /** Returns false if the periodic work has ended, so that only a restart helps. */
+  public boolean isAlive() {
+    return !upkeep.isDone();
+  }
+
+  /** Opens a new socket and registers again, if it has begun to serve. */
+  public void registerAgain() {
+    Serving now = serving;
+    if (now != null) {
+      now.server().registerAgain();
+    }
+  }
+
+  /** Stops serving and removes the socket. The CDI spec stays, for containers that restart. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    timer.shutdownNow();
+    Serving now = serving;
+    if (now != null) {
+      now.server().close();
+      now.holders().close();
+    }
+  }
+
+  private void keepUp() {
+    Serving now = serving;
+    if (now != null) {
+      now.holders().readCheckpoint();
+      now.holders().readPodResources();
+    }
+    show();
+  }
+
+  private synchronized void show() {
+    Serving now = serving;
+    if (closed) {
+      return;
+    }
+    if (now != null) {
+      now.server().publish(devices(now.names()));
+      cdiFile.update();
+    } else if (node.snapshot().surveyed() && cdiFile.update().isEmpty()) {
+      // After a reboot the kubelet replays old answers, so their spec must precede us.
+      serve();
+    }
+  }
+
+  private void serve() {
+    NodeSnapshot first = node.snapshot();
+    DeviceNames names = new DeviceNames(first.product().orElseThrow().deviceType());
+    HolderReader holders = new HolderReader(node, names, paths);
+    holders.readCheckpoint();
+    if (first.chips().stream().anyMatch(chip -> chip.availability() == Availability.WITHDRAWN)) {
+      // Only then can the holders change the first list; otherwise it does not wait for this call.
+      holders.readPodResources();
+    }
+    try {
+      DevicePluginServer server =
+          DevicePluginServer.builder(
+                  names.resource(), names.socket(), new ChipPlugin(node, names, cdiFile, settings))
+              .paths(paths)
+              .start(devices(names));
+      serving = new Serving(names, server, holders);
+    } catch (IllegalArgumentException e) {
+      holders.close();
+      if (startProblem.isEmpty()) {
+        LOG.error("Cannot serve the kubelet: {}", e.getMessage());
+      }
+      startProblem = Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private List<Device> devices(DeviceNames names) {
+    return KubeletViews.devices(node.snapshot(), names, settings.numaHints());
+  }
+}

@@ -1,0 +1,172 @@
+package io.npukit.node;
+
+import static java.util.stream.Collectors.joining;
+
+import io.npukit.dcmi.Chip;
+import io.npukit.dcmi.FaultCode;
+import io.npukit.dcmi.PhysicalId;
+import io.npukit.dcmi.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Decides what a chip may be used for, from its own record alone. Pure. */
+record ChipJudge(FaultTable table, NodeState node, Instant now) {
+  /** How long a chip in use stays listed healthy while the driver says nothing about it. */
+  static final Duration SILENCE_GRACE = Duration.ofMinutes(1);
+
+  static final String NOT_READ_YET = "its health has not been read yet";
+
+  /** The code by which the vendor reports a chip that has dropped off the bus. */
+  private static final FaultCode HEARTBEAT_LOST = new FaultCode(0x40F84E00L);
+
+  private static final FaultCode LINK_DOWN = new FaultCode(0x81078603L);
+
+  private record Verdict(Availability availability, String reason) {}
+
+  ChipStatus judge(ChipRecord record) {
+    PhysicalId id = record.chip().physicalId();
+    List<Fault> faults = faults(record.health());
+    Verdict verdict = verdict(record, faults);
+    if (verdict.availability() == Availability.DRAINING && !inUse(record)) {
+      verdict = new Verdict(Availability.WITHDRAWN, verdict.reason());
+    }
+    Integer numaNode = node.host().numaNodes().get(id);
+    return new ChipStatus(
+        record.chip(),
+        verdict.availability(),
+        verdict.reason(),
+        faults,
+        record.health().silence().isEmpty(),
+        record.details().linkUp() && !record.health().sightings().containsKey(LINK_DOWN),
+        numaNode == null ? OptionalInt.empty() : OptionalInt.of(numaNode));
+  }
+
+  /** Returns whether the chip is fit for new work; who holds it has no part in that. */
+  boolean isAvailable(ChipRecord record) {
+    return verdict(record, faults(record.health())).availability() == Availability.AVAILABLE;
+  }
+
+  private Verdict verdict(ChipRecord record, List<Fault> faults) {
+    Optional<String> unlisted = whyUnlisted(record);
+    if (unlisted.isPresent()) {
+      return new Verdict(Availability.UNLISTED, unlisted.get());
+    }
+    Optional<String> broken = whyBroken(record).or(() -> describe(faults, Availability.WITHDRAWN));
+    if (broken.isPresent()) {
+      return new Verdict(Availability.WITHDRAWN, broken.get());
+    }
+    return record
+        .health()
+        .silence()
+        .map(this::silent)
+        .or(
+            () ->
+                describe(faults, Availability.DRAINING)
+                    .or(() -> node.setup().flatMap(ContainerSetup::problem))
+                    .map(reason -> new Verdict(Availability.DRAINING, reason)))
+        .orElse(new Verdict(Availability.AVAILABLE, ""));
+  }
+
+  private Optional<String> whyUnlisted(ChipRecord record) {
+    Chip chip = record.chip();
+    if (node.settings().excluded().contains(chip.physicalId())) {
+      return Optional.of("the admin has excluded it");
+    }
+    if (!node.serves(chip)) {
+      return Optional.of(
+          chip.family().isEmpty()
+              ? "it is a \"" + chip.name() + "\", a family that npukit does not support"
+              : "it is a \"" + chip.name() + "\", of another family than the node's other chips");
+    }
+    if (record.details().vnpus() > 0) {
+      return Optional.of(
+          "it is split into vNPUs, which this version does not serve; destroy them with npu-smi"
+              + " to have it served whole");
+    }
+    return record.health().polled() ? Optional.empty() : Optional.of(NOT_READ_YET);
+  }
+
+  private static Optional<String> whyBroken(ChipRecord record) {
+    if (record.missing()) {
+      return Optional.of("the driver no longer lists it; check the card with npu-smi and dmesg");
+    }
+    if (record.health().lost()) {
+      return Optional.of(
+          "it is lost, booting or being reset (fault "
+              + HEARTBEAT_LOST
+              + "); reset it if it does not return");
+    }
+    if (record.health().unexplained()) {
+      return Optional.of(
+          "the driver reports a serious alarm without a fault code; check it with npu-smi");
+    }
+    return Optional.empty();
+  }
+
+  private Verdict silent(HealthRecord.Silence silence) {
+    if (silence.notPermitted()) {
+      // Our own lack of rights says nothing about the chip, so it never ends a job.
+      return new Verdict(
+          Availability.DRAINING,
+          "the plugin may not read its health ("
+              + silence.cause()
+              + "); run it privileged as root");
+    }
+    return new Verdict(
+        now.isBefore(silence.since().plus(SILENCE_GRACE))
+            ? Availability.DRAINING
+            : Availability.WITHDRAWN,
+        "the driver does not answer for it ("
+            + silence.cause()
+            + "); check the driver with npu-smi and dmesg");
+  }
+
+  private boolean inUse(ChipRecord record) {
+    return !record.passedOver()
+        && (record.details().processes() > 0
+            || node.usage().holds(record.chip().physicalId(), now));
+  }
+
+  private List<Fault> faults(HealthRecord health) {
+    List<Fault> faults = new ArrayList<>();
+    health
+        .sightings()
+        .forEach((code, sighting) -> faults.add(fault(code, sighting.severity(), health.alarm())));
+    if (health.lost() && !health.sightings().containsKey(HEARTBEAT_LOST)) {
+      faults.add(fault(HEARTBEAT_LOST, Optional.empty(), health.alarm()));
+    }
+    faults.sort(Comparator.comparing(Fault::code));
+    return faults;
+  }
+
+  /**
+   * A code that the table lacks keeps new work away. It ends the running job too, unless the driver
+   * itself rates it as minor: in its event, or by rating the chip's worst alarm so.
+   */
+  private Fault fault(FaultCode code, Optional<Severity> severity, Severity alarm) {
+    Optional<FaultLevel> listed = table.levelOf(code);
+    if (listed.isPresent()) {
+      return new Fault(code, listed.get(), true);
+    }
+    boolean minor =
+        severity.map(rating -> !HealthRecord.isMajor(rating)).orElse(alarm == Severity.MINOR);
+    return new Fault(code, minor ? FaultLevel.PRE_SEPARATE : FaultLevel.SEPARATE, false);
+  }
+
+  private static Optional<String> describe(List<Fault> faults, Availability effect) {
+    if (faults.isEmpty()) {
+      return Optional.empty();
+    }
+    String text =
+        faults.stream()
+            .filter(fault -> fault.level().availability() == effect)
+            .map(Fault::describe)
+            .collect(joining(", "));
+    return text.isEmpty() ? Optional.empty() : Optional.of(text);
+  }
+}

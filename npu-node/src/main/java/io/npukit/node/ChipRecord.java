@@ -1,0 +1,47 @@
+package io.npukit.node;
+
+import io.npukit.dcmi.Chip;
+
+/**
+ * All that is known of one chip. A chip that was seen once keeps its record.
+ *
+ * @param chip its identity at the last scan that found it
+ * @param missing whether the driver has stopped listing it
+ * @param details the last good answers to the queries beside health
+ * @param passedOver whether the kubelet has offered it to a new pod while it was unfit for one,
+ *     which shows that no pod holds it, whatever the other sources say
+ */
+record ChipRecord(
+    Chip chip, boolean missing, HealthRecord health, Details details, boolean passedOver) {
+
+  record Details(int vnpus, int processes, boolean linkUp) {}
+
+  static ChipRecord firstSeen(Chip chip) {
+    return new ChipRecord(chip, false, HealthRecord.UNKNOWN, new Details(0, 0, true), false);
+  }
+
+  ChipRecord seenAs(Chip found) {
+    return new ChipRecord(found, false, health, details, passedOver);
+  }
+
+  ChipRecord asMissing() {
+    return new ChipRecord(chip, true, health.asLost(), details, passedOver);
+  }
+
+  ChipRecord with(HealthRecord next) {
+    return new ChipRecord(chip, missing, next, details, passedOver);
+  }
+
+  ChipRecord with(Input.Inspected answers) {
+    Details next =
+        new Details(
+            answers.vnpus().orElse(details.vnpus()),
+            answers.processes().orElse(details.processes()),
+            answers.linkUp().orElse(details.linkUp()));
+    return new ChipRecord(chip, missing, health, next, passedOver);
+  }
+
+  ChipRecord withPassedOver(boolean next) {
+    return new ChipRecord(chip, missing, health, details, next);
+  }
+}

@@ -1,0 +1,43 @@
+package io.npukit.node;
+
+import io.npukit.dcmi.Chip;
+import io.npukit.dcmi.PhysicalId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+
+/** The verdict on one chip, and what it rests on. Immutable. */
+public record ChipStatus(
+    Chip chip,
+    Availability availability,
+    String reason,
+    List<Fault> faults,
+    boolean answering,
+    boolean networkHealthy,
+    OptionalInt numaNode) {
+
+  /**
+   * Creates a verdict.
+   *
+   * @param chip the chip's identity
+   * @param availability what it may be used for
+   * @param reason why, with the remedy; empty if it is available
+   * @param faults its active faults, in order of code
+   * @param answering false while the driver gives no answer about its health
+   * @param networkHealthy false if its RoCE link is known to be down
+   * @param numaNode its NUMA node, if the kernel knows it
+   */
+  public ChipStatus {
+    faults = List.copyOf(faults);
+  }
+
+  /** Returns the N of {@code /dev/davinciN}. */
+  public PhysicalId id() {
+    return chip.physicalId();
+  }
+
+  /** Returns the worst level among the active faults. */
+  public FaultLevel level() {
+    return faults.stream().map(Fault::level).max(Comparator.naturalOrder()).orElse(FaultLevel.NONE);
+  }
+}

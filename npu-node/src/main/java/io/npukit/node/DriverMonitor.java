@@ -1,0 +1,152 @@
+package io.npukit.node;
+
+import io.npukit.dcmi.Driver;
+import io.npukit.dcmi.DriverException;
+import io.npukit.dcmi.Inventory;
+import io.npukit.dcmi.Reading;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens the driver, however long that takes, and then follows it. Runs until interrupted. */
+final class DriverMonitor implements Runnable {
+  private static final Logger LOG = LoggerFactory.getLogger(DriverMonitor.class);
+  private static final Duration TICK = Duration.ofSeconds(1);
+  private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
+
+  private final DriverSource source;
+  private final NodeStore store;
+  private final Host host;
+  private final Duration period;
+  private final Duration tick;
+
+  private boolean subscriptionSettled;
+  private String lastSubscriptionFailure = "";
+
+  DriverMonitor(DriverSource source, NodeStore store, NodeSettings settings) {
+    this.source = source;
+    this.store = store;
+    this.host = new Host(settings);
+    this.period = settings.pollPeriod();
+    this.tick = shorter(period, TICK);
+  }
+
+  @Override
+  public void run() {
+    try (Driver driver = openPatiently();
+        ChipPoller poller = new ChipPoller(driver, store)) {
+      follow(driver, poller);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private Driver openPatiently() throws InterruptedException {
+    for (Duration pause = tick; ; pause = shorter(pause.multipliedBy(2), LONGEST_RETRY)) {
+      try {
+        return source.open();
+      } catch (DriverException e) {
+        store.apply(new Input.DriverUnavailable(diagnose(e)));
+      }
+      Thread.sleep(pause.toMillis());
+    }
+  }
+
+  private DriverStatus diagnose(DriverException failure) {
+    String cause = String.valueOf(failure.getMessage());
+    if (failure.kind() != DriverException.Kind.NOT_FOUND) {
+      return DriverStatus.broken(cause);
+    }
+    return host.signOfNpus()
+        .map(sign -> DriverStatus.broken("This node has " + sign + ", but no driver. " + cause))
+        .orElseGet(
+            () ->
+                DriverStatus.noNpus(
+                    "There is no libdcmi.so, no /dev/davinci node and no Ascend PCI device."));
+  }
+
+  private void follow(Driver driver, ChipPoller poller) throws InterruptedException {
+    RescanPlan rescans = new RescanPlan(Optional.empty(), store.now());
+    Instant nextRound = store.now();
+    while (true) {
+      Instant now = store.now();
+      rescans = rescans.seeing(store.state(), now);
+      if (!now.isBefore(nextRound)) {
+        nextRound = now.plus(period);
+        record(driver.scan());
+        // Faults that are already active are not replayed, so the poll comes second.
+        subscribe(driver, poller);
+        poller.pollAll();
+      } else {
+        poller.pollUnsettled();
+      }
+      if (rescans.isDue(now)) {
+        poller.whilePaused(() -> rescan(driver));
+        rescans = rescans.doneAt(store.now());
+        poller.pollAll();
+      }
+      Duration untilRound = Duration.between(store.now(), nextRound);
+      Thread.sleep(Math.max(0, shorter(untilRound, tick).toMillis() + 1));
+    }
+  }
+
+  private void rescan(Driver driver) {
+    Reading<Inventory> inventory = driver.rescan();
+    // A stuck query keeps the driver from starting afresh; the list that we have still holds.
+    record(inventory instanceof Reading.Stalled ? driver.scan() : inventory);
+  }
+
+  private void record(Reading<Inventory> reading) {
+    if (!(reading instanceof Reading.Value<Inventory> found)) {
+      store.apply(
+          new Input.DriverUnavailable(
+              DriverStatus.broken(
+                  "The driver cannot list its chips: "
+                      + reading.describe()
+                      + ". Check it with npu-smi and dmesg; after a driver upgrade, restart the"
+                      + " plugin.")));
+      return;
+    }
+    Inventory inventory = found.value();
+    if (inventory.chips().isEmpty() && inventory.complete() && store.state().chips().isEmpty()) {
+      store.apply(new Input.DriverUnavailable(diagnoseEmptyList()));
+    } else {
+      store.apply(new Input.Scanned(inventory, host.read(inventory.chips())));
+    }
+  }
+
+  private DriverStatus diagnoseEmptyList() {
+    return host.signOfNpus()
+        .map(
+            sign ->
+                DriverStatus.broken(
+                    "This node has "
+                        + sign
+                        + ", but the driver lists no chip. Check it with npu-smi and dmesg, and"
+                        + " run the plugin privileged as root."))
+        .orElseGet(() -> DriverStatus.noNpus("The driver is installed and lists no chip."));
+  }
+
+  private void subscribe(Driver driver, ChipPoller poller) {
+    if (subscriptionSettled || store.state().product().isEmpty()) {
+      return;
+    }
+    Reading<Boolean> outcome = driver.subscribe(poller::onEvent);
+    subscriptionSettled =
+        outcome instanceof Reading.Value || outcome instanceof Reading.Unsupported;
+    if (!(outcome instanceof Reading.Value)
+        && !outcome.describe().equals(lastSubscriptionFailure)) {
+      lastSubscriptionFailure = outcome.describe();
+      LOG.info(
+          "The driver sends no fault events ({}), so faults show at the next poll, within {} s.",
+          lastSubscriptionFailure,
+          period.toSeconds());
+    }
+  }
+
+  private static Duration shorter(Duration first, Duration second) {
+    return first.compareTo(second) <= 0 ? first : second;
+  }
+}

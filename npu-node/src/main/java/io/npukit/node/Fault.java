@@ -1,0 +1,24 @@
+package io.npukit.node;
+
+import io.npukit.dcmi.FaultCode;
+
+/**
+ * A fault that is active on a chip.
+ *
+ * @param code the driver's code
+ * @param level how serious it is
+ * @param known whether the fault table lists the code; if not, the level is a cautious guess
+ */
+public record Fault(FaultCode code, FaultLevel level, boolean known) {
+  /** Returns the code, the level and the remedy in words. */
+  public String describe() {
+    return "fault "
+        + code
+        + " ("
+        + (known ? "" : "not in the fault table, so taken as ")
+        + level.vendorName()
+        + ": "
+        + level.remedy()
+        + ")";
+  }
+}

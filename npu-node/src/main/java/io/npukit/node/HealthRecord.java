@@ -1,0 +1,158 @@
+package io.npukit.node;
+
+import io.npukit.dcmi.FaultCode;
+import io.npukit.dcmi.FaultEvent;
+import io.npukit.dcmi.Reading;
+import io.npukit.dcmi.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What the driver has said of one chip's health. Polls are the truth; events only bring it sooner.
+ *
+ * @param polled whether any poll has ended, with an answer or without
+ * @param lost whether the chip has dropped off the bus, and has not answered since
+ * @param alarm the driver's own rating of the worst active fault, at the last answer
+ * @param unexplained whether that answer had a major alarm and no fault code
+ * @param sightings the active fault codes
+ * @param silence set while polls get no answer
+ */
+record HealthRecord(
+    boolean polled,
+    boolean lost,
+    Severity alarm,
+    boolean unexplained,
+    Map<FaultCode, Sighting> sightings,
+    Optional<Silence> silence) {
+
+  static final HealthRecord UNKNOWN =
+      new HealthRecord(false, false, Severity.NONE, false, Map.of(), Optional.empty());
+
+  /** An event may come a moment before the driver lists its code. */
+  static final Duration LISTING_DELAY = Duration.ofSeconds(3);
+
+  /** Twice what the driver can list. Bounds a flood of events while polls go unanswered. */
+  private static final int MAX_SIGHTINGS = 256;
+
+  /**
+   * One active code.
+   *
+   * @param severity what an event said of it; polls do not tell
+   * @param keptUntil a poll that starts before this time cannot clear it
+   */
+  record Sighting(Optional<Severity> severity, Optional<Instant> keptUntil) {
+    boolean outlives(Instant pollStart) {
+      return keptUntil.isPresent() && pollStart.isBefore(keptUntil.get());
+    }
+  }
+
+  /** Polls have failed since a time, last for this cause. */
+  record Silence(Instant since, String cause, boolean notPermitted) {}
+
+  HealthRecord {
+    sightings = Map.copyOf(sightings);
+  }
+
+  /** A one-off fault has no recovery event, and lasts for {@code oneOffLife}. */
+  HealthRecord afterEvent(FaultEvent event, Instant now, Duration oneOffLife) {
+    boolean active = sightings.containsKey(event.code());
+    if (!active
+        && (event.kind() == FaultEvent.Kind.RECOVERED || sightings.size() >= MAX_SIGHTINGS)) {
+      return this;
+    }
+    // A recovery only lets the next poll clear the code: the driver may still list it.
+    Instant keptUntil =
+        switch (event.kind()) {
+          case RAISED -> now.plus(LISTING_DELAY);
+          case ONE_OFF -> now.plus(oneOffLife);
+          case RECOVERED -> now;
+        };
+    Sighting before = sightings.get(event.code());
+    Optional<Severity> severity =
+        before != null && event.kind() == FaultEvent.Kind.RECOVERED
+            ? before.severity()
+            : Optional.of(event.severity());
+    Map<FaultCode, Sighting> next = new HashMap<>(sightings);
+    next.put(event.code(), new Sighting(severity, Optional.of(keptUntil)));
+    return new HealthRecord(polled, lost, alarm, unexplained, next, silence);
+  }
+
+  HealthRecord afterPoll(Input.Polled poll, Instant now) {
+    if (saysLost(poll.alarm()) || saysLost(poll.codes())) {
+      return asLost();
+    }
+    // An answer that never comes on this driver leaves the other one to decide alone.
+    boolean codesWithheld = poll.codes() instanceof Reading.Unsupported || denied(poll.codes());
+    if (poll.alarm() instanceof Reading.Value<Severity> rating) {
+      if (poll.codes() instanceof Reading.Value<Set<FaultCode>> codes) {
+        return answered(rating.value(), codes.value(), poll.startedAt());
+      }
+      if (codesWithheld) {
+        Set<FaultCode> presumed = rating.value() == Severity.NONE ? Set.of() : sightings.keySet();
+        return answered(rating.value(), presumed, poll.startedAt());
+      }
+      return unanswered(poll.codes(), now);
+    }
+    if (poll.alarm() instanceof Reading.Unsupported
+        && poll.codes() instanceof Reading.Value<Set<FaultCode>> codes) {
+      return answered(Severity.NONE, codes.value(), poll.startedAt());
+    }
+    return unanswered(poll.alarm(), now);
+  }
+
+  HealthRecord asLost() {
+    return new HealthRecord(true, true, alarm, unexplained, sightings, Optional.empty());
+  }
+
+  /** Returns whether time or a repeated poll, rather than the hardware, may change this record. */
+  boolean unsettled() {
+    return !polled
+        || silence.isPresent()
+        || sightings.values().stream().anyMatch(sighting -> sighting.keptUntil().isPresent());
+  }
+
+  private HealthRecord answered(Severity rating, Set<FaultCode> listed, Instant pollStart) {
+    Map<FaultCode, Sighting> next = new HashMap<>();
+    for (FaultCode code : listed) {
+      Sighting before = sightings.get(code);
+      next.put(
+          code,
+          new Sighting(before == null ? Optional.empty() : before.severity(), Optional.empty()));
+    }
+    sightings.forEach(
+        (code, sighting) -> {
+          if (sighting.outlives(pollStart)) {
+            next.put(code, sighting);
+          }
+        });
+    return new HealthRecord(
+        true, false, rating, isMajor(rating) && listed.isEmpty(), next, Optional.empty());
+  }
+
+  private HealthRecord unanswered(Reading<?> failure, Instant now) {
+    Instant since = silence.map(Silence::since).orElse(now);
+    return new HealthRecord(
+        true,
+        lost,
+        alarm,
+        unexplained,
+        sightings,
+        Optional.of(new Silence(since, failure.describe(), denied(failure))));
+  }
+
+  static boolean isMajor(Severity severity) {
+    return severity == Severity.MAJOR || severity == Severity.CRITICAL;
+  }
+
+  private static boolean saysLost(Reading<?> reading) {
+    return reading instanceof Reading.Failed<?> failed && failed.code().isChipLost();
+  }
+
+  private static boolean denied(Reading<?> reading) {
+    return reading instanceof Reading.Failed<?> failed && failed.code().isNotPermitted();
+  }
+}

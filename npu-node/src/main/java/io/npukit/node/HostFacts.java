@@ -1,0 +1,23 @@
+package io.npukit.node;
+
+import io.npukit.dcmi.PhysicalId;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What the host's file system showed.
+ *
+ * @param deviceNodes the names in {@code /dev}
+ * @param driverFiles those of the products' driver files that exist, by their path on the host
+ * @param numaNodes each chip's NUMA node, where the kernel knows it
+ */
+record HostFacts(
+    Set<String> deviceNodes, Set<String> driverFiles, Map<PhysicalId, Integer> numaNodes) {
+  static final HostFacts NONE = new HostFacts(Set.of(), Set.of(), Map.of());
+
+  HostFacts {
+    deviceNodes = Set.copyOf(deviceNodes);
+    driverFiles = Set.copyOf(driverFiles);
+    numaNodes = Map.copyOf(numaNodes);
+  }
+}

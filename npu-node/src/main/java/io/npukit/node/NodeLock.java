@@ -1,0 +1,90 @@
+package io.npukit.node;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+
+/**
+ * Makes one process the owner of a node, by a lock on the empty file {@code lock} in the state
+ * folder. The kernel releases it however the process ends. Use at most one in a process.
+ */
+public final class NodeLock implements AutoCloseable {
+  private final FileChannel channel;
+
+  private NodeLock(FileChannel channel) {
+    this.channel = channel;
+  }
+
+  /**
+   * Takes the lock, creating the folder if need be, and waits for as long as another holds it.
+   *
+   * @param beforeWaiting runs once if another process holds the lock
+   * @throws IOException if the folder cannot be used, or the thread is interrupted
+   */
+  public static NodeLock acquire(Path stateDir, Runnable beforeWaiting) throws IOException {
+    FileChannel channel = open(stateDir);
+    try {
+      if (channel.tryLock() == null) {
+        beforeWaiting.run();
+        channel.lock();
+      }
+      return new NodeLock(channel);
+    } catch (IOException | RuntimeException e) {
+      channel.close();
+      throw e;
+    }
+  }
+
+  private static FileChannel open(Path stateDir) throws IOException {
+    try {
+      createFolder(stateDir.toAbsolutePath());
+      return FileChannel.open(
+          stateDir.resolve("lock"), Set.of(CREATE, WRITE, NOFOLLOW_LINKS), mode("rw-------"));
+    } catch (IOException e) {
+      throw new IOException(
+          "Cannot use the state folder "
+              + stateDir
+              + " ("
+              + e
+              + "). Run as root, or name a writable folder with -stateDir.",
+          e);
+    }
+  }
+
+  /** The parents may be the kubelet's, so only the last folder is made private. */
+  private static void createFolder(Path folder) throws IOException {
+    Path parent = folder.getParent();
+    if (Files.isDirectory(folder) || parent == null) {
+      return;
+    }
+    if (!Files.isDirectory(parent)) {
+      Files.createDirectories(parent);
+    }
+    try {
+      Files.createDirectory(folder, mode("rwx------"));
+    } catch (FileAlreadyExistsException e) {
+      if (!Files.isDirectory(folder)) {
+        throw e;
+      }
+    }
+  }
+
+  private static FileAttribute<?> mode(String permissions) {
+    return PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions));
+  }
+
+  /** Releases the lock. The file stays, because a waiting process has it open. */
+  @Override
+  public void close() throws IOException {
+    channel.close();
+  }
+}

@@ -1,0 +1,59 @@
+package io.npukit.node;
+
+import io.npukit.allocator.Machine;
+import io.npukit.dcmi.PhysicalId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The node at one moment. Immutable.
+ *
+ * @param driver whether the driver works
+ * @param product what the node is, once a chip of a known family has been seen
+ * @param setup what containers need; present whenever the product is
+ * @param gaps the cards and chips that the driver cannot describe yet, in words
+ * @param chips every chip seen since the start, in order of physical ID
+ * @param surveyed whether the product is known and each of its chips has been polled
+ */
+public record NodeSnapshot(
+    DriverStatus driver,
+    Optional<Product> product,
+    Optional<ContainerSetup> setup,
+    List<String> gaps,
+    List<ChipStatus> chips,
+    boolean surveyed) {
+
+  /** Copies the lists. */
+  public NodeSnapshot {
+    gaps = List.copyOf(gaps);
+    chips = List.copyOf(chips);
+  }
+
+  /** Returns the chips that Kubernetes is told of, healthy or not. */
+  public List<ChipStatus> listed() {
+    return chips.stream().filter(chip -> chip.availability() != Availability.UNLISTED).toList();
+  }
+
+  /** Returns the chip with this ID, if the node has ever had one. */
+  public Optional<ChipStatus> chip(PhysicalId id) {
+    return chips.stream().filter(chip -> chip.id().equals(id)).findFirst();
+  }
+
+  /** Returns the chips' wiring and NUMA nodes, for the allocator; present with the product. */
+  public Optional<Machine> machine() {
+    return product.map(
+        known -> withNumaNodes(known.wire(chips.stream().map(ChipStatus::chip).toList())));
+  }
+
+  private Machine withNumaNodes(Machine machine) {
+    Map<Integer, Integer> numaNodes = new HashMap<>();
+    for (ChipStatus chip : chips) {
+      if (machine.chips().contains(chip.id().value())) {
+        chip.numaNode().ifPresent(node -> numaNodes.put(chip.id().value(), node));
+      }
+    }
+    return machine.withNumaNodes(numaNodes);
+  }
+}

@@ -1,0 +1,75 @@
+package io.npukit.node;
+
+import io.npukit.dcmi.Chip;
+import io.npukit.dcmi.PhysicalId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Everything that is known of the node. Immutable; {@link Transitions} derives the next one. */
+record NodeState(
+    NodeSettings settings,
+    DriverStatus driver,
+    Optional<Product> product,
+    Optional<ContainerSetup> setup,
+    HostFacts host,
+    List<String> gaps,
+    NavigableMap<PhysicalId, ChipRecord> chips,
+    Usage usage) {
+
+  NodeState {
+    gaps = List.copyOf(gaps);
+    chips = Collections.unmodifiableNavigableMap(new TreeMap<>(chips));
+  }
+
+  static NodeState initial(NodeSettings settings) {
+    return new NodeState(
+        settings,
+        DriverStatus.STARTING,
+        Optional.empty(),
+        Optional.empty(),
+        HostFacts.NONE,
+        List.of(),
+        new TreeMap<>(),
+        Usage.NONE);
+  }
+
+  NodeState withDriver(DriverStatus next) {
+    return new NodeState(settings, next, product, setup, host, gaps, chips, usage);
+  }
+
+  NodeState withChips(NavigableMap<PhysicalId, ChipRecord> next) {
+    return new NodeState(settings, driver, product, setup, host, gaps, next, usage);
+  }
+
+  NodeState withUsage(Usage next) {
+    return new NodeState(settings, driver, product, setup, host, gaps, chips, next);
+  }
+
+  /** Returns whether the chip is of the one family that this node serves. */
+  boolean serves(Chip chip) {
+    return product.isPresent() && chip.family().equals(Optional.of(product.get().family()));
+  }
+
+  /** Returns whether the driver is to be asked about the chip. */
+  boolean polls(ChipRecord record) {
+    return !record.missing()
+        && serves(record.chip())
+        && !settings.excluded().contains(record.chip().physicalId());
+  }
+
+  NodeSnapshot snapshot(FaultTable table, Instant now) {
+    ChipJudge judge = new ChipJudge(table, this, now);
+    List<ChipStatus> verdicts = new ArrayList<>();
+    boolean surveyed = product.isPresent();
+    for (ChipRecord record : chips.values()) {
+      verdicts.add(judge.judge(record));
+      surveyed &= record.health().polled() || !polls(record);
+    }
+    return new NodeSnapshot(driver, product, setup, gaps, verdicts, surveyed);
+  }
+}

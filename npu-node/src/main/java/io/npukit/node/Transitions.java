@@ -1,0 +1,139 @@
+package io.npukit.node;
+
+import static java.util.stream.Collectors.joining;
+
+import io.npukit.dcmi.Chip;
+import io.npukit.dcmi.Inventory;
+import io.npukit.dcmi.PhysicalId;
+import java.time.Instant;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/** The step from a state and an input to the next state. Pure: it is handed the time. */
+record Transitions(FaultTable table) {
+
+  NodeState step(NodeState state, Input input, Instant now) {
+    return forgetPassingOver(apply(state, input, now), now);
+  }
+
+  private NodeState apply(NodeState state, Input input, Instant now) {
+    if (input instanceof Input.Polled poll) {
+      return update(
+          state,
+          poll.chip(),
+          chip -> chip.missing() ? chip : chip.with(chip.health().afterPoll(poll, now)));
+    }
+    if (input instanceof Input.Inspected answers) {
+      return update(state, answers.chip(), chip -> chip.with(answers));
+    }
+    if (input instanceof Input.Signalled signal) {
+      return update(
+          state,
+          signal.event().chip(),
+          chip ->
+              state.polls(chip)
+                  ? chip.with(
+                      chip.health().afterEvent(signal.event(), now, state.settings().pollPeriod()))
+                  : chip);
+    }
+    if (input instanceof Input.Scanned scan) {
+      return scanned(state, scan.inventory(), scan.host());
+    }
+    if (input instanceof Input.DriverUnavailable unavailable) {
+      return state.withDriver(unavailable.status());
+    }
+    if (input instanceof Input.Held held) {
+      return state.withUsage(state.usage().withHeld(held.source(), held.chips()));
+    }
+    if (input instanceof Input.Offered offer) {
+      return passOver(state, offer.chips());
+    }
+    if (input instanceof Input.Claimed claim) {
+      return claimed(state, claim.chips(), now);
+    }
+    throw new IllegalArgumentException("No transition for " + input);
+  }
+
+  private static NodeState scanned(NodeState state, Inventory inventory, HostFacts host) {
+    NavigableMap<PhysicalId, ChipRecord> chips = new TreeMap<>();
+    state
+        .chips()
+        .forEach(
+            (id, known) -> chips.put(id, isGone(known, inventory) ? known.asMissing() : known));
+    for (Chip chip : inventory.chips()) {
+      ChipRecord known = state.chips().get(chip.physicalId());
+      chips.put(chip.physicalId(), known == null ? ChipRecord.firstSeen(chip) : known.seenAs(chip));
+    }
+    List<Chip> all = chips.values().stream().map(ChipRecord::chip).toList();
+    // The family names the resource that pods hold, so a late chip cannot change it.
+    Optional<Product> product =
+        state.product().map(known -> Product.of(known.family(), all)).or(() -> Product.of(all));
+    return new NodeState(
+        state.settings(),
+        product.isPresent() || all.isEmpty() ? DriverStatus.WORKING : unsupported(all),
+        product,
+        product.map(known -> ContainerSetup.of(known, host, state.settings().injection())),
+        host,
+        inventory.gaps(),
+        chips,
+        state.usage());
+  }
+
+  /** A scan with gaps proves a chip gone only if another chip has taken its address. */
+  private static boolean isGone(ChipRecord known, Inventory inventory) {
+    return inventory.complete()
+        || inventory.chips().stream()
+            .anyMatch(chip -> chip.address().equals(known.chip().address()));
+  }
+
+  private static DriverStatus unsupported(List<Chip> chips) {
+    return DriverStatus.broken(
+        "This node's chips are "
+            + chips.stream().map(chip -> '"' + chip.name() + '"').distinct().collect(joining(", "))
+            + ", a family that npukit does not support. Run the vendor's plugin on this node.");
+  }
+
+  private NodeState claimed(NodeState state, Set<PhysicalId> ids, Instant now) {
+    ChipJudge judge = new ChipJudge(table, state, now);
+    boolean granted =
+        ids.stream()
+            .map(state.chips()::get)
+            .allMatch(chip -> chip != null && judge.isAvailable(chip));
+    return granted ? state.withUsage(state.usage().withGranted(ids, now)) : passOver(state, ids);
+  }
+
+  /** Marks them all; {@link #forgetPassingOver} then clears those that are fit for new work. */
+  private static NodeState passOver(NodeState state, Set<PhysicalId> ids) {
+    NodeState next = state;
+    for (PhysicalId id : ids) {
+      next = update(next, id, chip -> chip.withPassedOver(true));
+    }
+    return next;
+  }
+
+  private NodeState forgetPassingOver(NodeState state, Instant now) {
+    ChipJudge judge = new ChipJudge(table, state, now);
+    NodeState next = state;
+    for (ChipRecord chip : state.chips().values()) {
+      if (chip.passedOver() && judge.isAvailable(chip)) {
+        next = update(next, chip.chip().physicalId(), fit -> fit.withPassedOver(false));
+      }
+    }
+    return next;
+  }
+
+  private static NodeState update(
+      NodeState state, PhysicalId id, UnaryOperator<ChipRecord> change) {
+    ChipRecord known = state.chips().get(id);
+    if (known == null) {
+      return state;
+    }
+    NavigableMap<PhysicalId, ChipRecord> chips = new TreeMap<>(state.chips());
+    chips.put(id, change.apply(known));
+    return state.withChips(chips);
+  }
+}
