@@ -1,0 +1,67 @@
+package io.npukit.testkit.kubelet;
+
+import static io.grpc.MethodDescriptor.MethodType.UNARY;
+
+import io.grpc.ServerServiceDefinition;
+import io.grpc.stub.ServerCalls;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * The {@code List} call of pod resources. As on a real node it omits init containers, shows the pod
+ * that is being admitted, and gives each device an entry of its own.
+ */
+final class PodResourcesService {
+  private PodResourcesService() {}
+
+  static List<ServerServiceDefinition> definitions(PodResourcesApi api, Supplier<List<Pod>> pods) {
+    return switch (api) {
+      case V1 -> List.of(definition("v1", pods), definition("v1alpha1", pods));
+      case V1ALPHA1_ONLY -> List.of(definition("v1alpha1", pods));
+      case ABSENT -> List.of();
+    };
+  }
+
+  private static ServerServiceDefinition definition(String version, Supplier<List<Pod>> pods) {
+    String service = version + ".PodResourcesLister";
+    return ServerServiceDefinition.builder(service)
+        .addMethod(
+            Network.method(UNARY, service + "/List"),
+            ServerCalls.asyncUnaryCall(
+                (request, answer) -> {
+                  Fields.Writer response = new Fields.Writer();
+                  pods.get().forEach(pod -> response.message(1, encode(pod, version.equals("v1"))));
+                  answer.onNext(response.toBytes());
+                  answer.onCompleted();
+                }))
+        .build();
+  }
+
+  private static Fields.Writer encode(Pod pod, boolean withTopology) {
+    Fields.Writer message = new Fields.Writer().string(1, pod.name()).string(2, pod.namespace());
+    for (ContainerRequest request : pod.containers()) {
+      if (!request.init()) {
+        Fields.Writer container = new Fields.Writer().string(1, request.name());
+        pod.holdings().stream()
+            .filter(holding -> holding.container().equals(request))
+            .forEach(holding -> encodeDevices(holding, withTopology, container));
+        message.message(3, container);
+      }
+    }
+    return message;
+  }
+
+  private static void encodeDevices(Pod.Holding holding, boolean withTopology, Fields.Writer into) {
+    for (String id : holding.deviceIds()) {
+      Fields.Writer devices =
+          new Fields.Writer().string(1, holding.container().resourceName()).string(2, id);
+      List<Long> nodes = holding.numaNodes().getOrDefault(id, List.of());
+      if (withTopology && !nodes.isEmpty()) {
+        Fields.Writer topology = new Fields.Writer();
+        nodes.forEach(node -> topology.message(1, new Fields.Writer().integer(1, node)));
+        devices.message(3, topology);
+      }
+      into.message(2, devices);
+    }
+  }
+}

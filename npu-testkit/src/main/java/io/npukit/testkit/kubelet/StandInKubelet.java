@@ -1,0 +1,340 @@
+package io.npukit.testkit.kubelet;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.grpc.Server;
+import io.grpc.ServerServiceDefinition;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Plays the kubelet's device manager for any device plugin, in this process or another, over real
+ * Unix sockets under a folder of your choice. It needs no root.
+ *
+ * <pre>{@code
+ * try (StandInKubelet kubelet = StandInKubelet.start(hostRoot)) {
+ *   startThePlugin(hostRoot);
+ *   kubelet.awaitAllocatable("example.com/widget", 8);
+ *   Allocation allocation = kubelet.admit("trainer", "example.com/widget", 4);
+ * }
+ * }</pre>
+ *
+ * <p>It has the habit of many kubelets that the end of any stream of a resource disconnects that
+ * resource's newest client. It has no Topology Manager, frees devices at once, and keeps its pods
+ * across restarts in memory.
+ *
+ * <p>Thread-safe. The {@code await} methods wake as soon as their condition holds, and throw {@link
+ * IllegalStateException} when {@linkplain Builder#patience patience} runs out or on an interrupt.
+ */
+public final class StandInKubelet implements AutoCloseable {
+  private final Path devicePlugins;
+  private final Path podResourcesSocket;
+  private final PodResourcesApi podResources;
+  private final Network network = new Network();
+  private final Plugins plugins;
+  private final Admissions admissions;
+  private final RegistrationService registration;
+  private final CheckpointFile checkpoint;
+  private final List<Server> servers = new ArrayList<>();
+
+  private StandInKubelet(Builder builder) {
+    devicePlugins = builder.hostRoot.resolve("var/lib/kubelet/device-plugins");
+    podResourcesSocket = builder.hostRoot.resolve("var/lib/kubelet/pod-resources/kubelet.sock");
+    podResources = builder.podResources;
+    checkpoint = new CheckpointFile(checkpointFile(), builder.checkpoint);
+    plugins = new Plugins(builder.patience);
+    admissions = new Admissions(plugins, builder.seed, this::writeCheckpoint);
+    registration =
+        new RegistrationService(
+            new RegistrationService.Dialling(
+                devicePlugins, builder.authority, builder.dialAfterRegister, builder.patience),
+            network,
+            plugins,
+            this::writeCheckpoint);
+  }
+
+  /** Starts a current kubelet whose folders are in {@code hostRoot/var/lib/kubelet}. */
+  public static StandInKubelet start(Path hostRoot) throws IOException {
+    return builder(hostRoot).start();
+  }
+
+  /** Begins to describe a kubelet whose folders are in {@code hostRoot/var/lib/kubelet}. */
+  public static Builder builder(Path hostRoot) {
+    return new Builder(hostRoot);
+  }
+
+  public Path devicePlugins() {
+    return devicePlugins;
+  }
+
+  public Path podResourcesSocket() {
+    return podResourcesSocket;
+  }
+
+  public Path checkpointFile() {
+    return devicePlugins.resolve("kubelet_internal_checkpoint");
+  }
+
+  /**
+   * Stops if it runs, then starts: deletes every socket in the device-plugins folder and creates a
+   * new {@code kubelet.sock}. Pods stay; resources have no devices until their plugins register.
+   */
+  public synchronized void restart() throws IOException {
+    stop();
+    Files.createDirectories(devicePlugins);
+    deleteSockets();
+    List<ServerServiceDefinition> listers =
+        PodResourcesService.definitions(podResources, admissions::pods);
+    if (!listers.isEmpty()) {
+      servers.add(network.serve(podResourcesSocket, listers));
+    }
+    servers.add(
+        network.serve(devicePlugins.resolve("kubelet.sock"), List.of(registration.definition())));
+  }
+
+  /** Ends as a killed kubelet does, leaving its socket files. {@link #restart} starts it again. */
+  public synchronized void stop() {
+    try {
+      for (Server server : servers) {
+        server.shutdownNow().awaitTermination(10, SECONDS);
+      }
+      servers.clear();
+      List<PluginClient> clients = plugins.dropAll();
+      clients.forEach(PluginClient::hangUp);
+      for (PluginClient client : clients) {
+        client.awaitHungUp();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Hangs up on the resource's plugin without a restart, and does not dial again. */
+  public void closeStream(String resourceName) {
+    plugins
+        .drop(resourceName)
+        .orElseThrow(() -> new IllegalStateException("No plugin is connected for " + resourceName))
+        .hangUp();
+  }
+
+  /** Answers registrations with this error from now on. */
+  public void refuseRegistrations(String message) {
+    registration.behave(message, false);
+  }
+
+  /** Answers registrations with success from now on, but never dials the plugin. */
+  public void ignoreRegistrations() {
+    registration.behave(null, true);
+  }
+
+  /** Ends {@link #refuseRegistrations} and {@link #ignoreRegistrations}. */
+  public void acceptRegistrations() {
+    registration.behave(null, false);
+  }
+
+  /** Returns all {@code Register} calls so far, across restarts, refused ones too. */
+  public List<Registration> registrations() {
+    return plugins.registrations();
+  }
+
+  /** Waits until {@link #registrations} has {@code count} entries or more, and returns them. */
+  public List<Registration> awaitRegistrations(int count) {
+    return plugins.await(
+        () -> Optional.of(registrations()).filter(all -> all.size() >= count),
+        () -> count + " registrations; so far " + registrations());
+  }
+
+  /** Returns the options that the kubelet goes by for a connected plugin. */
+  public PluginOptions options(String resourceName) {
+    return plugins.client(resourceName).options();
+  }
+
+  /** Returns all device lists so far, across streams and restarts. */
+  public List<DeviceList> lists(String resourceName) {
+    return plugins.history(resourceName);
+  }
+
+  /** Returns the latest list, or nothing if no stream has sent one since the last one ended. */
+  public Optional<DeviceList> currentList(String resourceName) {
+    return plugins.current(resourceName);
+  }
+
+  /** Returns the {@link #currentList} if it matches, or else waits for the first that does. */
+  public DeviceList awaitList(String resourceName, Predicate<DeviceList> wanted) {
+    return plugins.awaitList(resourceName, wanted);
+  }
+
+  /** Waits for a list with exactly {@code count} healthy devices. */
+  public DeviceList awaitAllocatable(String resourceName, int count) {
+    return awaitList(resourceName, list -> list.healthyIds().size() == count);
+  }
+
+  /** Waits until the resource has no {@link #currentList}. */
+  public void awaitDisconnected(String resourceName) {
+    plugins.await(
+        () -> Optional.of(resourceName).filter(name -> currentList(name).isEmpty()),
+        () -> "the stream of " + resourceName + " to end");
+  }
+
+  /** Returns the number of healthy devices, held or free; 0 without a stream. */
+  public int allocatable(String resourceName) {
+    return plugins.healthy(resourceName).size();
+  }
+
+  /**
+   * Calls {@code GetPreferredAllocation} with exactly these values, whatever the plugin's options.
+   *
+   * @throws AdmissionException if no plugin is connected or the call fails
+   */
+  public List<String> prefer(
+      String resourceName, List<String> available, List<String> mustInclude, int size) {
+    return plugins.client(resourceName).prefer(available, mustInclude, size);
+  }
+
+  /**
+   * Calls {@code Allocate} with exactly these IDs, and records nothing.
+   *
+   * @throws AdmissionException if no plugin is connected or the call fails
+   */
+  public Allocation allocate(String resourceName, List<String> deviceIds) {
+    return plugins.client(resourceName).allocate(deviceIds).allocation();
+  }
+
+  /** Admits a pod with the one container {@code main}; see {@link #admit(String, List)}. */
+  public Allocation admit(String pod, String resourceName, int count) {
+    return Objects.requireNonNull(
+        admit(pod, List.of(ContainerRequest.app("main", resourceName, count))).get("main"));
+  }
+
+  /**
+   * Admits a pod as a kubelet does. Each container first inherits devices of the pod's init
+   * containers, then gets those that the plugin prefers, if it offers that, then any free ones.
+   *
+   * @param pod {@code namespace/name}, or a name in the namespace {@code default}
+   * @return by container name, init containers first
+   * @throws AdmissionException if too few devices are free or a call fails; the pod is then gone
+   */
+  public Map<String, Allocation> admit(String pod, List<ContainerRequest> containers) {
+    return admissions.admit(pod, containers);
+  }
+
+  /** Ends a pod and frees its devices. As on a real node, the plugin is not told. */
+  public void release(String pod) {
+    admissions.release(pod);
+  }
+
+  /** Stops for good and ends the threads. The files stay. */
+  @Override
+  public void close() {
+    stop();
+    network.close();
+  }
+
+  private void writeCheckpoint() {
+    synchronized (checkpoint) {
+      checkpoint.write(admissions.pods(), plugins.healthyByResource());
+    }
+  }
+
+  private void deleteSockets() throws IOException {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(devicePlugins)) {
+      for (Path file : files) {
+        try {
+          if (Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS).isOther()) {
+            Files.delete(file);
+          }
+        } catch (NoSuchFileException removedMeanwhile) {
+          // Its plugin was quicker.
+        }
+      }
+    }
+  }
+
+  /** The traits of a stand-in kubelet. Not thread-safe. */
+  public static final class Builder {
+    private final Path hostRoot;
+    private PodResourcesApi podResources = PodResourcesApi.V1;
+    private CheckpointForm checkpoint = CheckpointForm.BY_NUMA_NODE;
+    private String authority = "localhost";
+    private boolean dialAfterRegister;
+    private long seed = 1;
+    private Duration patience = Duration.ofSeconds(60);
+
+    private Builder(Path hostRoot) {
+      if (hostRoot.toAbsolutePath().normalize().getParent() == null) {
+        throw new IllegalArgumentException(
+            "A stand-in kubelet would delete a real one's sockets under /. Give it a folder of its"
+                + " own.");
+      }
+      this.hostRoot = hostRoot;
+    }
+
+    /** By default {@link PodResourcesApi#V1}. */
+    public Builder podResources(PodResourcesApi api) {
+      this.podResources = api;
+      return this;
+    }
+
+    /** By default {@link CheckpointForm#BY_NUMA_NODE}. */
+    public Builder checkpoint(CheckpointForm form) {
+      this.checkpoint = form;
+      return this;
+    }
+
+    /** Sets the {@code :authority} sent to plugins, valid or not; by default {@code localhost}. */
+    public Builder authority(String authority) {
+      this.authority = authority;
+      return this;
+    }
+
+    /**
+     * Acts like old kubelets, which return from {@code Register} first, dial later, and take the
+     * options from the request.
+     */
+    public Builder dialAfterRegister() {
+      this.dialAfterRegister = true;
+      return this;
+    }
+
+    /** Seeds the order of ID lists and all arbitrary choices; by default 1. */
+    public Builder seed(long seed) {
+      this.seed = seed;
+      return this;
+    }
+
+    /** Limits each wait and each call to a plugin; by default 60 seconds. */
+    public Builder patience(Duration patience) {
+      this.patience = patience;
+      return this;
+    }
+
+    /** Returns a kubelet that has created nothing yet. {@link StandInKubelet#restart} starts it. */
+    public StandInKubelet stopped() {
+      return new StandInKubelet(this);
+    }
+
+    /** Returns a kubelet that accepts registrations. */
+    public StandInKubelet start() throws IOException {
+      StandInKubelet kubelet = stopped();
+      try {
+        kubelet.restart();
+        return kubelet;
+      } catch (IOException | RuntimeException e) {
+        kubelet.close();
+        throw e;
+      }
+    }
+  }
+}
