@@ -1,0 +1,79 @@
+package io.npukit.plugin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProbeServerTest {
+  private static final Map<String, Supplier<ProbeAnswer>> PROBES =
+      Map.of("/", () -> ProbeAnswer.passed("ok"), "/readyz", () -> ProbeAnswer.failed("Not yet."));
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "GET | / | 200 | ok",
+        "GET | /readyz?verbose | 503 | Not yet.",
+        "HEAD | /readyz | 503 | ''",
+        "POST | / | 405 | Use GET.",
+        "GET | /metrics | 404 | This version serves [/, /readyz]."
+      })
+  void answersWithAStatusAndTheReason(String method, String path, int status, String body)
+      throws Exception {
+    try (ProbeServer server = start(0)) {
+      HttpResponse<String> response = send(server, method, path);
+
+      assertThat(response.statusCode()).isEqualTo(status);
+      assertThat(response.body().strip()).isEqualTo(body);
+    }
+  }
+
+  @Test
+  void aClientThatNeverFinishesItsRequestDelaysNoOther() throws Exception {
+    try (ProbeServer server = start(0);
+        Socket slow = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+      slow.getOutputStream().write("GET / HT".getBytes(UTF_8));
+
+      assertThat(send(server, "GET", "/").statusCode()).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void aPortInUseIsNamedWithItsFlag() throws IOException {
+    try (ProbeServer server = start(0)) {
+      assertThatThrownBy(() -> start(server.port()))
+          .hasMessageContainingAll("127.0.0.1:" + server.port(), "-metricsAddress");
+    }
+  }
+
+  private static ProbeServer start(int port) throws IOException {
+    return ProbeServer.start(
+        InetSocketAddress.createUnresolved("127.0.0.1", port), "-metricsAddress", PROBES);
+  }
+
+  private static HttpResponse<String> send(ProbeServer server, String method, String path)
+      throws Exception {
+    return HttpClient.newHttpClient()
+        .send(
+            HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port() + path))
+                .method(method, HttpRequest.BodyPublishers.noBody())
+                .timeout(Duration.ofSeconds(60))
+                .build(),
+            HttpResponse.BodyHandlers.ofString());
+  }
+}
