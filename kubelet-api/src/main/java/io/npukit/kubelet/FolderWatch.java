@@ -30,7 +30,7 @@ final class FolderWatch implements AutoCloseable {
   private final ThreadFactory threads;
   private final Runnable onChange;
   private @Nullable WatchService service;
-  private @Nullable WatchKey key;
+  private final Set<WatchKey> keys = new HashSet<>();
   private boolean warned;
 
   FolderWatch(Path folder, Set<String> files, ThreadFactory threads, Runnable onChange) {
@@ -59,11 +59,7 @@ final class FolderWatch implements AutoCloseable {
       Path watched;
       do {
         watched = nearestFolder();
-        WatchKey renewed = watched.register(service, ENTRY_CREATE, ENTRY_DELETE);
-        if (key != null && !key.equals(renewed)) {
-          key.cancel();
-        }
-        key = renewed;
+        watch(service, watched);
       } while (!watched.equals(nearestFolder()));
       return true;
     } catch (NoSuchFileException removedMeanwhile) {
@@ -81,11 +77,26 @@ final class FolderWatch implements AutoCloseable {
     }
   }
 
+  /**
+   * Linux reports no removal of a folder that a socket is bound in, but its parent's watch does.
+   */
+  private void watch(WatchService events, Path watched) throws IOException {
+    Set<WatchKey> renewed = new HashSet<>();
+    renewed.add(watched.register(events, ENTRY_CREATE, ENTRY_DELETE));
+    Path parent = watched.getParent();
+    if (parent != null && Files.isReadable(parent)) {
+      renewed.add(parent.register(events, ENTRY_CREATE, ENTRY_DELETE));
+    }
+    keys.removeAll(renewed);
+    keys.forEach(WatchKey::cancel);
+    keys.clear();
+    keys.addAll(renewed);
+  }
+
   private Path nearestFolder() {
     Path nearest = folder;
-    Path parent;
-    while (!Files.isDirectory(nearest) && (parent = nearest.getParent()) != null) {
-      nearest = parent;
+    while (!Files.isDirectory(nearest) && nearest.getParent() != null) {
+      nearest = nearest.getParent();
     }
     return nearest;
   }

@@ -3,6 +3,7 @@ package io.npukit.kubelet;
 import static io.npukit.kubelet.RegistrationStatus.State.CONFLICT;
 import static io.npukit.kubelet.RegistrationStatus.State.REGISTERED;
 import static io.npukit.kubelet.RegistrationStatus.State.WAITING;
+import static io.npukit.kubelet.StatusBoard.REGISTERING;
 import static org.slf4j.event.Level.DEBUG;
 import static org.slf4j.event.Level.INFO;
 import static org.slf4j.event.Level.WARN;
@@ -137,6 +138,9 @@ final class Registrar {
   }
 
   private Duration attempt() throws IOException, InterruptedException {
+    if (board.status().state() == REGISTERED && !isStreaming()) {
+      board.show(WAITING, DEBUG, REGISTERING);
+    }
     Duration pause = timing.pauseAfter(setbacks).minusNanos(System.nanoTime() - lastSetbackNanos);
     if (setbacks > 0 && !pause.isNegative()) {
       return pause;
@@ -147,12 +151,11 @@ final class Registrar {
       return waitForKubelet(obstacle.get());
     }
     if (board.status().state() != WAITING) {
-      board.show(WAITING, DEBUG, "Registering with the kubelet.");
+      board.show(WAITING, DEBUG, REGISTERING);
     }
-    Session fresh =
-        session != null && session.stage() == Stage.UNUSED && name.isOurs()
-            ? session
-            : replaceSession();
+    Session fresh = unusedSession();
+    // The kubelet may have come since this step began; that is no reason to register twice.
+    kubelet = FileIdentity.ofTarget(settings.kubeletSocket()).orElse(kubelet);
     outdated = false;
     setbackCounted = false;
     fresh.register();
@@ -166,9 +169,8 @@ final class Registrar {
     } else {
       board.show(WAITING, INFO, obstacle);
       // Listening early holds the name, and loads the classes before the kubelet is there.
-      boolean ready = session != null && session.stage() == Stage.UNUSED && name.isOurs();
-      if (!ready && Files.isDirectory(settings.folder())) {
-        replaceSession();
+      if (Files.isDirectory(settings.folder())) {
+        unusedSession();
       }
     }
     countSetback();
@@ -196,11 +198,16 @@ final class Registrar {
   }
 
   /**
-   * The new socket takes the name before the old one closes, so that a waiting rival never finds it
-   * free. The old stream ends before anyone registers, because some kubelets answer its end by
+   * Returns a session that listens under our name and has not registered, making one if needed.
+   *
+   * <p>The new socket takes the name before the old one closes, so that a waiting rival never finds
+   * it free. The old stream ends before anyone registers, because some kubelets answer its end by
    * dropping the newest registration.
    */
-  private Session replaceSession() throws IOException, InterruptedException {
+  private Session unusedSession() throws IOException, InterruptedException {
+    if (session != null && session.stage() == Stage.UNUSED && name.isOurs()) {
+      return session;
+    }
     Session fresh = new Session(settings, feed, transport, calls, onChange);
     try {
       name.claim(fresh::listen);

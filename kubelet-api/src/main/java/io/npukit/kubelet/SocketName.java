@@ -27,6 +27,8 @@ final class SocketName {
   private final Path folder;
   private final Path path;
   private @Nullable FileIdentity ours;
+  private @Nullable FileIdentity described;
+  private String holder = "";
   private boolean warnedOfOwner;
 
   SocketName(Path folder, String name) {
@@ -70,12 +72,12 @@ final class SocketName {
       throw new TakenException(
           ("Cannot tell whether another process listens on %s (%s): %s. Stop the other device"
                   + " plugin, or delete the socket if none runs.")
-              .formatted(path, describeHolder(), e.getMessage()));
+              .formatted(path, describeHolder(present.get()), e.getMessage()));
     }
     if (live) {
       throw new TakenException(
           "Another process listens on %s (%s). Stop that device plugin; this one then takes over."
-              .formatted(path, describeHolder()));
+              .formatted(path, describeHolder(present.get())));
     }
   }
 
@@ -118,8 +120,13 @@ final class SocketName {
     return "." + HexFormat.of().toHexDigits(path.getFileName().toString().hashCode(), 4);
   }
 
-  private String describeHolder() {
-    return SocketHolder.describe(path, folder.resolve(draftPrefix()).toString());
+  /** Searches all processes, so it does that once for each socket and not at every poll. */
+  private String describeHolder(FileIdentity socket) {
+    if (!socket.equals(described)) {
+      described = socket;
+      holder = SocketHolder.describe(path, folder.resolve(draftPrefix()).toString());
+    }
+    return holder;
   }
 
   private void giveToRoot(Path socket) throws IOException {

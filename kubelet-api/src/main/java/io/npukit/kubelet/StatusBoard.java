@@ -12,13 +12,14 @@ import org.slf4j.event.Level;
  * the attempts repeat. One thread writes.
  */
 final class StatusBoard {
+  static final String REGISTERING = "Registering with the kubelet.";
+
   private static final Logger LOG = LoggerFactory.getLogger(DevicePluginServer.class);
   private static final int MOST_LINES_IN_A_SPELL = 16;
 
   private final String resourceName;
   private final Set<String> logged = new HashSet<>();
-  private volatile RegistrationStatus status =
-      new RegistrationStatus(State.WAITING, "Registering with the kubelet.");
+  private volatile RegistrationStatus status = new RegistrationStatus(State.WAITING, REGISTERING);
 
   StatusBoard(String resourceName) {
     this.resourceName = resourceName;
