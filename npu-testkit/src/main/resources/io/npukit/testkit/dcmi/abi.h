@@ -1,0 +1,75 @@
+/* The part of DCMI's binary interface that the simulated library serves. */
+#ifndef NPUKIT_ABI_H
+#define NPUKIT_ABI_H
+
+#include <stdint.h>
+
+enum {
+  BAD_ARGUMENT = -8001,
+  INTERNAL_ERROR = -8005,
+  NO_SUCH_DEVICE = -8008,
+  NOT_READY = -8012,
+  IN_USE = -8020,
+  UNSUPPORTED = -8255
+};
+
+enum { RECOVERED = 0, RAISED = 1, ONE_OFF = 2 };
+
+struct chip_info {
+  char chip_type[32], chip_name[32], chip_ver[32];
+  uint32_t aicore_cnt;
+};
+
+struct chip_info_v2 {
+  char chip_type[32], chip_name[32], chip_ver[32];
+  uint32_t aicore_cnt;
+  char npu_name[32];
+};
+
+struct board_info {
+  uint32_t board_id, pcb_id, bom_id, slot_id;
+};
+
+struct pcie_info_all {
+  uint32_t venderid, subvenderid, deviceid, subdeviceid;
+  int32_t domain;
+  uint32_t bdf_busid, bdf_deviceid, bdf_funcid;
+  uint8_t reserved[32];
+};
+
+struct proc_mem_info {
+  int32_t proc_id;
+  uint64_t proc_mem_usage;
+};
+
+struct event_filter {
+  uint64_t filter_flag;
+  uint32_t event_id;
+  uint8_t severity, node_type;
+  uint8_t reserved[32];
+};
+
+struct fault_event {
+  uint32_t event_id;
+  uint16_t deviceid;
+  uint8_t node_type, node_id, sub_node_type, sub_node_id, severity, assertion;
+  int32_t event_serial_num, notify_serial_num;
+  uint64_t alarm_raised_time;
+  char event_name[256];
+  uint8_t additional_info[32], reserved[32];
+};
+
+struct event {
+  int32_t type;
+  struct fault_event fault;
+};
+
+struct soc_total_resource {
+  uint32_t vdev_num, vdev_id[32], vfg_num, vfg_bitmap;
+  uint64_t base[8], computing[12];
+  float media[14];
+};
+
+typedef void (*event_callback)(struct event *);
+
+#endif

@@ -1,0 +1,193 @@
+/* The commands of libdcmi.control. docs/driver.md lists them. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "simulator.h"
+
+#define BLANKS " \t"
+
+/* The unread rest of a line, and whether everything read so far made sense. */
+struct words {
+  char *rest;
+  bool valid;
+};
+
+static bool is(const char *a, const char *b) { return strcmp(a, b) == 0; }
+
+static const char *remainder_of(struct words *words) {
+  const char *text = words->rest + strspn(words->rest, BLANKS);
+  words->rest += strlen(words->rest);
+  return text;
+}
+
+static const char *word(struct words *words) {
+  char *start = words->rest + strspn(words->rest, BLANKS);
+  words->rest = start + strcspn(start, BLANKS);
+  if (*words->rest != '\0') *words->rest++ = '\0';
+  return start;
+}
+
+static long long parse(struct words *words, const char *text, int base, long long low, long long high) {
+  char *after;
+  long long value = strtoll(text, &after, base);
+  if (after != text && *after == '\0' && value >= low && value <= high) return value;
+  words->valid = false;
+  return low;
+}
+
+static long long number(struct words *words, int base, long long low, long long high) {
+  return parse(words, word(words), base, low, high);
+}
+
+static bool complete(struct words *words) { return words->valid && is(word(words), ""); }
+
+static struct chip *chip_with(long long physical) {
+  for (int i = 0; i < sim.chip_count; i++) {
+    if (sim.chips[i].physical == physical) return &sim.chips[i];
+  }
+  return NULL;
+}
+
+static bool add_chip(struct words *words) {
+  static const char *const families[] = {"310", "310B", "310P", "910", "A2", "A3", "950"};
+  struct chip chip = {.logic = -1, .index = -1, .family = FUTURE};
+  chip.physical = (int)number(words, 10, 0, 255);
+  chip.card = (int)number(words, 10, 0, INT_MAX);
+  const char *family = word(words);
+  for (int i = 0; i < FUTURE; i++) {
+    if (is(family, families[i])) chip.family = (enum family)i;
+  }
+  chip.board = (int)number(words, 16, 0, INT_MAX);
+  chip.pci_device = (int)number(words, 16, 0, 0xFFFF);
+  chip.pci_bus = (int)number(words, 16, 0, 0xFF);
+  chip.has_mcu = is(word(words), "mcu");
+  snprintf(chip.name, sizeof chip.name, "%s", word(words));
+  snprintf(chip.product, sizeof chip.product, "%s", remainder_of(words));
+  if (!words->valid || sim.chip_count == MAX_CHIPS || chip_with(chip.physical)) return false;
+  sim.chips[sim.chip_count++] = chip;
+  return true;
+}
+
+static bool change_fault(struct chip *chip, struct words *words, int assertion) {
+  struct condition *now = &chip->now;
+  struct fault fault = {(uint32_t)number(words, 16, 0, UINT32_MAX), 2};
+  int at = 0;
+  while (at < now->fault_count && now->faults[at].code != fault.code) at++;
+  if (assertion == RECOVERED && at < now->fault_count) fault = now->faults[at];
+  bool quiet = false;
+  for (const char *option = word(words); !is(option, ""); option = word(words)) {
+    if (is(option, "quiet")) {
+      quiet = true;
+    } else {
+      fault.severity = (int)parse(words, option, 10, 0, 255);
+    }
+  }
+  if (!words->valid || (assertion == RAISED && at == MAX_FAULTS)) return false;
+  if (assertion == RAISED) {
+    if (at == now->fault_count) now->fault_count++;
+    now->faults[at] = fault;
+  } else if (assertion == RECOVERED && at < now->fault_count) {
+    now->faults[at] = now->faults[--now->fault_count];
+  }
+  if (!quiet) queue_event(chip, fault, assertion);
+  return true;
+}
+
+static bool change_chip(const char *verb, struct words *words) {
+  struct chip *chip = chip_with(number(words, 10, 0, 255));
+  if (chip == NULL || !words->valid) return false;
+  if (is(verb, "raise")) return change_fault(chip, words, RAISED);
+  if (is(verb, "recover")) return change_fault(chip, words, RECOVERED);
+  if (is(verb, "once")) return change_fault(chip, words, ONE_OFF);
+  if (is(verb, "name")) return snprintf(chip->name, sizeof chip->name, "%s", remainder_of(words)) >= 0;
+  struct condition next = chip->now;
+  if (is(verb, "lose") || is(verb, "return")) {
+    next.lost = is(verb, "lose");
+  } else if (is(verb, "booting") || is(verb, "booted")) {
+    next.booting = is(verb, "booting");
+  } else if (is(verb, "remove") || is(verb, "insert")) {
+    next.removed = is(verb, "remove");
+  } else if (is(verb, "link")) {
+    const char *state = word(words);
+    next.link_down = is(state, "down");
+    words->valid = next.link_down || is(state, "up");
+  } else if (is(verb, "processes")) {
+    next.processes = (int)number(words, 10, 0, MAX_PROCESSES);
+  } else if (is(verb, "vnpus")) {
+    next.vnpus = (int)number(words, 10, 0, MAX_VNPUS);
+  } else {
+    return false;
+  }
+  if (!complete(words)) return false;
+  chip->now = next;
+  return true;
+}
+
+static bool covers(const struct rule *rule, const char *function, int physical) {
+  return (is(rule->function, "all") || is(rule->function, function)) &&
+         (rule->physical == EVERY_CHIP || rule->physical == physical);
+}
+
+const struct rule *find_rule(enum rule_kind kind, const char *function, int physical) {
+  for (int i = sim.rule_count - 1; i >= 0; i--) {
+    if (sim.rules[i].kind == kind && covers(&sim.rules[i], function, physical)) return &sim.rules[i];
+  }
+  return NULL;
+}
+
+static bool read_rule(struct words *words, struct rule *rule) {
+  snprintf(rule->function, sizeof rule->function, "%s", word(words));
+  const char *chip = word(words);
+  rule->physical = is(chip, "all") ? EVERY_CHIP : (int)parse(words, chip, 10, 0, 255);
+  if (rule->kind != HANG) rule->value = number(words, 0, INT_MIN, UINT32_MAX);
+  return complete(words) && (is(rule->function, "all") || strncmp(rule->function, "dcmi", 4) == 0) &&
+         (rule->physical == EVERY_CHIP || chip_with(rule->physical));
+}
+
+static bool add_rule(struct words *words, enum rule_kind kind) {
+  struct rule rule = {.kind = kind};
+  if (!read_rule(words, &rule) || sim.rule_count == MAX_RULES) return false;
+  sim.rules[sim.rule_count++] = rule;
+  return true;
+}
+
+static bool remove_rules(struct words *words, bool hangs) {
+  struct rule pattern = {.kind = HANG};
+  if (!read_rule(words, &pattern)) return false;
+  int kept = 0;
+  for (int i = 0; i < sim.rule_count; i++) {
+    struct rule rule = sim.rules[i];
+    if ((rule.kind == HANG) != hangs || !covers(&pattern, rule.function, rule.physical)) {
+      sim.rules[kept++] = rule;
+    }
+  }
+  sim.rule_count = kept;
+  return true;
+}
+
+bool apply_command(char *line) {
+  struct words words = {line, true};
+  const char *verb = word(&words);
+  if (is(verb, "") || verb[0] == '#') return true;
+  if (is(verb, "chip")) return add_chip(&words);
+  if (is(verb, "hang")) return add_rule(&words, HANG);
+  if (is(verb, "fail")) return add_rule(&words, FAIL);
+  if (is(verb, "answer")) return add_rule(&words, ANSWER);
+  if (is(verb, "release")) return remove_rules(&words, true);
+  if (is(verb, "restore")) return remove_rules(&words, false);
+  if (is(verb, "grow")) {
+    sim.growth = (size_t)number(&words, 10, 0, 1 << 20);
+  } else if (is(verb, "trace")) {
+    sim.tracing = true;
+  } else if (is(verb, "reset")) {
+    sim.rule_count = 0;
+    for (int i = 0; i < sim.chip_count; i++) memset(&sim.chips[i].now, 0, sizeof(struct condition));
+  } else if (is(verb, "finish")) {
+    sim.rule_count = 0;
+    sim.finished = true;
+  } else {
+    return change_chip(verb, &words);
+  }
+  return complete(&words);
+}

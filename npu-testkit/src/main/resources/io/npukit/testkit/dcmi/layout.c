@@ -1,0 +1,53 @@
+/* Lets a binding compare its structs with what the C compiler made of ours. */
+#include <string.h>
+
+#include "simulator.h"
+
+#define SIZE(type) {#type, sizeof(struct type)}
+#define FIELD(type, field) {#type "." #field, offsetof(struct type, field)}
+
+static const struct {
+  const char *name;
+  size_t bytes;
+} layout[] = {
+    SIZE(chip_info_v2), FIELD(chip_info_v2, chip_type), FIELD(chip_info_v2, chip_name),
+    FIELD(chip_info_v2, chip_ver), FIELD(chip_info_v2, aicore_cnt), FIELD(chip_info_v2, npu_name),
+
+    SIZE(chip_info), FIELD(chip_info, chip_type), FIELD(chip_info, chip_name),
+    FIELD(chip_info, chip_ver), FIELD(chip_info, aicore_cnt),
+
+    SIZE(board_info), FIELD(board_info, board_id), FIELD(board_info, pcb_id),
+    FIELD(board_info, bom_id), FIELD(board_info, slot_id),
+
+    SIZE(pcie_info_all), FIELD(pcie_info_all, venderid), FIELD(pcie_info_all, subvenderid),
+    FIELD(pcie_info_all, deviceid), FIELD(pcie_info_all, subdeviceid), FIELD(pcie_info_all, domain),
+    FIELD(pcie_info_all, bdf_busid), FIELD(pcie_info_all, bdf_deviceid),
+    FIELD(pcie_info_all, bdf_funcid), FIELD(pcie_info_all, reserved),
+
+    SIZE(proc_mem_info), FIELD(proc_mem_info, proc_id), FIELD(proc_mem_info, proc_mem_usage),
+
+    SIZE(event_filter), FIELD(event_filter, filter_flag), FIELD(event_filter, event_id),
+    FIELD(event_filter, severity), FIELD(event_filter, node_type), FIELD(event_filter, reserved),
+
+    SIZE(event), FIELD(event, type), FIELD(event, fault),
+
+    SIZE(fault_event), FIELD(fault_event, event_id), FIELD(fault_event, deviceid),
+    FIELD(fault_event, node_type), FIELD(fault_event, node_id), FIELD(fault_event, sub_node_type),
+    FIELD(fault_event, sub_node_id), FIELD(fault_event, severity), FIELD(fault_event, assertion),
+    FIELD(fault_event, event_serial_num), FIELD(fault_event, notify_serial_num),
+    FIELD(fault_event, alarm_raised_time), FIELD(fault_event, event_name),
+    FIELD(fault_event, additional_info), FIELD(fault_event, reserved),
+
+    SIZE(soc_total_resource), FIELD(soc_total_resource, vdev_num), FIELD(soc_total_resource, vdev_id),
+    FIELD(soc_total_resource, vfg_num), FIELD(soc_total_resource, vfg_bitmap),
+    FIELD(soc_total_resource, base), FIELD(soc_total_resource, computing),
+    FIELD(soc_total_resource, media),
+};
+
+/* Returns the size of "struct" or the offset of "struct.field", or -1 for an unknown name. */
+EXPORT int simulated_layout(const char *name) {
+  for (size_t i = 0; i < sizeof layout / sizeof layout[0]; i++) {
+    if (strcmp(layout[i].name, name) == 0) return (int)layout[i].bytes;
+  }
+  return -1;
+}
