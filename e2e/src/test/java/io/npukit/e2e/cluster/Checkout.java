@@ -1,0 +1,15 @@
+package io.npukit.e2e.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+
+/** Where the build's inputs and outputs are. */
+final class Checkout {
+  static final Path ROOT =
+      Path.of(
+          requireNonNull(System.getProperty("npukit.root"), "Set -Dnpukit.root to the checkout"));
+  static final Path DISTRIBUTION = ROOT.resolve("distribution/target/npukit");
+
+  private Checkout() {}
+}
