@@ -1,8 +1,19 @@
 package io.npukit.dcmi;
 
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
+import java.util.OptionalInt;
 
-/** Opens the host's {@code libdcmi.so}. */
+/**
+ * Opens the host's {@code libdcmi.so}.
+ *
+ * <pre>{@code
+ * try (Driver driver = Dcmi.builder().open()) {
+ *   System.out.println(driver.scan().describe());
+ * }
+ * }</pre>
+ */
 public final class Dcmi {
   private Dcmi() {}
 
@@ -13,28 +24,67 @@ public final class Dcmi {
 
   /** The settings for opening the driver. Not thread-safe. */
   public static final class Builder {
+    private static final Duration LONGEST_DEADLINE = Duration.ofDays(1);
+
+    private String libraryPath = Objects.requireNonNullElse(System.getenv("LD_LIBRARY_PATH"), "");
+    private OptionalInt trustedOwner = OptionalInt.empty();
+    private Duration deadline = Duration.ofSeconds(2);
+    private Duration initDeadline = Duration.ofSeconds(30);
+
     private Builder() {}
 
-    /** Sets the folders to search first; the default is the value of {@code LD_LIBRARY_PATH}. */
+    /**
+     * Sets the folders to search first, separated by colons; the default is the value of {@code
+     * LD_LIBRARY_PATH}. The libraries that {@code libdcmi.so} itself needs are found by the
+     * system's loader, which sees only the real variable.
+     */
     public Builder libraryPath(String folders) {
+      this.libraryPath = Objects.requireNonNull(folders, "folders");
       return this;
     }
 
-    /** Trusts one more owner besides root, for work without root. */
+    /** Trusts one more owner besides root, for work without root. A later call replaces it. */
     public Builder trustOwner(int uid) {
+      if (uid < 0) {
+        throw new IllegalArgumentException("User ID must be 0 or more, got " + uid);
+      }
+      this.trustedOwner = OptionalInt.of(uid);
       return this;
     }
 
     /** Sets how long a query may take; the default is 2 seconds. */
     public Builder deadline(Duration deadline) {
+      this.deadline = checked(deadline);
       return this;
     }
 
-    /** Finds, checks, loads and initialises the library. May be called again after a failure. */
-    @SuppressWarnings("DoNotCallSuggester")
+    /** Sets how long initialising the driver may take; the default is 30 seconds. */
+    public Builder initDeadline(Duration deadline) {
+      this.initDeadline = checked(deadline);
+      return this;
+    }
+
+    /**
+     * Finds, checks, loads and initialises the library.
+     *
+     * <p>May be called again and again until the driver works. A library is never unloaded, and all
+     * drivers on one library share its threads and its one subscription to events.
+     *
+     * @throws DriverException with the path, the cause and the remedy
+     */
     public Driver open() throws DriverException {
-      throw new DriverException(
-          DriverException.Kind.CANNOT_LOAD, "This build has no binding to libdcmi.so yet.");
+      Path path = LibrarySearch.onThisHost(new TrustRules(trustedOwner)).find(libraryPath);
+      LoadedLibrary library = LoadedLibrary.at(path);
+      library.start(initDeadline);
+      return new NativeDriver(library, deadline, initDeadline);
+    }
+
+    private static Duration checked(Duration deadline) {
+      if (deadline.isNegative() || deadline.isZero() || deadline.compareTo(LONGEST_DEADLINE) > 0) {
+        throw new IllegalArgumentException(
+            "A deadline must be above zero and at most a day, got " + deadline);
+      }
+      return deadline;
     }
   }
 }

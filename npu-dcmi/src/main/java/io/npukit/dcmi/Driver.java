@@ -15,13 +15,17 @@ public interface Driver extends AutoCloseable {
    * Lists the chips in the card table that the driver built when it was last initialised. Cheap
    * enough to call every few seconds. A lost chip that was identified before stays in the list; a
    * chip that cannot be identified is a gap and never hides the others.
+   *
+   * <p>A scan has three steps, each with its own deadline, and concurrent scans take turns. If the
+   * last initialisation failed there is no table, and this does what {@link #rescan()} does.
    */
   Reading<Inventory> scan();
 
   /**
    * Initialises the driver again, which is the only way to see cards that were booting or absent,
    * and then scans. No other call may overlap that, so the answer is {@link Reading.Stalled} while
-   * one is stuck. Addresses and logic IDs from earlier scans may change.
+   * one is stuck. Queries made while it runs wait for it, up to their deadlines. Addresses and
+   * logic IDs from earlier scans may change.
    */
   Reading<Inventory> rescan();
 
@@ -49,7 +53,7 @@ public interface Driver extends AutoCloseable {
    */
   Reading<Boolean> subscribe(Consumer<FaultEvent> listener);
 
-  /** Stops the events and lets idle threads end. It does not wait for a stuck call. */
+  /** Stops the events. It does not wait for a stuck call; idle threads end within seconds. */
   @Override
   void close();
 }

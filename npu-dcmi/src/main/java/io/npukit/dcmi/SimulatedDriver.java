@@ -82,7 +82,7 @@ public final class SimulatedDriver implements Driver {
 
   @Override
   public Reading<Inventory> scan() {
-    return closed ? new Reading.Stalled<>("dcmi_get_card_list") : new Reading.Value<>(inventory);
+    return closed ? new Reading.Stalled<>(Binding.CARD_LIST) : new Reading.Value<>(inventory);
   }
 
   @Override
@@ -93,7 +93,7 @@ public final class SimulatedDriver implements Driver {
   @Override
   public Reading<Severity> health(ChipAddress chip) {
     return read(
-        "dcmi_get_device_health",
+        Binding.HEALTH,
         true,
         chip,
         state -> state.faults.isEmpty() ? Severity.NONE : Severity.MAJOR);
@@ -101,32 +101,36 @@ public final class SimulatedDriver implements Driver {
 
   @Override
   public Reading<Set<FaultCode>> faultCodes(ChipAddress chip) {
-    return read("dcmi_get_device_errorcode_v2", true, chip, state -> Set.copyOf(state.faults));
+    Reading<Set<FaultCode>> codes =
+        read(Binding.FAULT_CODES, true, chip, state -> Set.copyOf(state.faults));
+    // The real driver hides why a chip did not answer this query.
+    return codes instanceof Reading.Failed<Set<FaultCode>> failed && failed.code().isChipLost()
+        ? new Reading.Failed<>(Binding.FAULT_CODES, ReturnCode.INTERNAL_ERROR)
+        : codes;
   }
 
   @Override
   public Reading<Boolean> networkHealthy(ChipAddress chip) {
-    return read(
-        "dcmi_get_device_network_health", machine.hasNetwork(), chip, state -> state.linkUp);
+    return read(Binding.NETWORK_HEALTH, machine.hasNetwork(), chip, state -> state.linkUp);
   }
 
   @Override
   public Reading<Integer> processCount(ChipAddress chip) {
-    return read("dcmi_get_device_resource_info", true, chip, state -> 0);
+    return read(Binding.PROCESSES, true, chip, state -> 0);
   }
 
   @Override
   public Reading<Integer> vnpuCount(ChipAddress chip) {
-    return read("dcmi_get_device_info", machine.hasEventsAndVnpus(), chip, state -> 0);
+    return read(Binding.DEVICE_INFO, machine.hasEventsAndVnpus(), chip, state -> 0);
   }
 
   @Override
   public Reading<Boolean> subscribe(Consumer<FaultEvent> listener) {
     if (closed) {
-      return new Reading.Stalled<>("dcmi_subscribe_fault_event");
+      return new Reading.Stalled<>(Binding.SUBSCRIBE);
     }
     if (!machine.hasEventsAndVnpus()) {
-      return new Reading.Unsupported<>("dcmi_subscribe_fault_event");
+      return new Reading.Unsupported<>(Binding.SUBSCRIBE);
     }
     this.listener = listener;
     return new Reading.Value<>(true);

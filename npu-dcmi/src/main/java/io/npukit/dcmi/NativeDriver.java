@@ -1,0 +1,79 @@
+package io.npukit.dcmi;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The driver behind a real {@code libdcmi.so}. */
+final class NativeDriver implements Driver {
+  private final LoadedLibrary library;
+  private final Binding binding;
+  private final Duration deadline;
+  private final ChipScanner scanner;
+  private final EventDispatcher dispatcher;
+  private volatile boolean closed;
+
+  NativeDriver(LoadedLibrary library, Duration deadline, Duration initDeadline) {
+    this.library = library;
+    this.binding = library.binding();
+    this.deadline = deadline;
+    this.scanner = new ChipScanner(library, deadline, initDeadline);
+    this.dispatcher = new EventDispatcher(library, scanner, deadline);
+  }
+
+  @Override
+  public Reading<Inventory> scan() {
+    return closed ? new Reading.Stalled<>(Binding.CARD_LIST) : scanner.scan();
+  }
+
+  @Override
+  public Reading<Inventory> rescan() {
+    return closed ? new Reading.Stalled<>(Binding.INIT) : scanner.rescan();
+  }
+
+  @Override
+  public Reading<Severity> health(ChipAddress chip) {
+    return ask(Binding.HEALTH, chip, binding::health);
+  }
+
+  @Override
+  public Reading<Set<FaultCode>> faultCodes(ChipAddress chip) {
+    return ask(Binding.FAULT_CODES, chip, binding::faultCodes);
+  }
+
+  @Override
+  public Reading<Boolean> networkHealthy(ChipAddress chip) {
+    return ask(Binding.NETWORK_HEALTH, chip, binding::networkHealthy);
+  }
+
+  @Override
+  public Reading<Integer> processCount(ChipAddress chip) {
+    return ask(Binding.PROCESSES, chip, binding::processCount);
+  }
+
+  @Override
+  public Reading<Integer> vnpuCount(ChipAddress chip) {
+    return ask(Binding.DEVICE_INFO, chip, binding::vnpuCount);
+  }
+
+  @Override
+  public Reading<Boolean> subscribe(Consumer<FaultEvent> listener) {
+    dispatcher.listen(Objects.requireNonNull(listener, "listener"));
+    return ask(Binding.SUBSCRIBE, Binding.WHOLE_HOST, host -> library.events().subscribe());
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    dispatcher.close();
+  }
+
+  private <S, T> Reading<T> ask(String function, S subject, Function<S, Reading<T>> query) {
+    Objects.requireNonNull(subject, "chip");
+    return closed
+        ? new Reading.Stalled<>(function)
+        : library.gate().call(function, subject, deadline, () -> query.apply(subject));
+  }
+}
