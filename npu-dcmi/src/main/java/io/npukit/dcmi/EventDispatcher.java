@@ -97,13 +97,16 @@ final class EventDispatcher {
   private Optional<PhysicalId> chipOf(Queued queued) throws InterruptedException {
     LogicId logicId = queued.event().chip();
     library.gate().awaitOpen();
+    // With an answer to fall back on, a chip that hangs need not hold up the others' events.
+    boolean known = queued.scanned().isPresent() && library.generation() == queued.generation();
+    Duration patience = known ? deadline.dividedBy(20) : deadline;
     Optional<PhysicalId> answer =
         library
             .gate()
             .call(
                 Binding.PHYSICAL_ID,
                 logicId.value(),
-                deadline,
+                patience,
                 () -> library.binding().physicalId(logicId))
             .toOptional();
     if (library.generation() == queued.generation()) {

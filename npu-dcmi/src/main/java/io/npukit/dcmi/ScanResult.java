@@ -13,13 +13,18 @@ import java.util.Set;
  * One scan's answers, merged with what earlier scans knew.
  *
  * @param generation that of the library while it was asked
+ * @param addresses all that the card table held
  * @param chips those listed in the inventory
  * @param settled the chips that need not be asked again in this generation
  */
 record ScanResult(
-    int generation, Map<ChipAddress, Chip> chips, Set<ChipAddress> settled, List<String> gaps) {
+    int generation,
+    Set<ChipAddress> addresses,
+    Map<ChipAddress, Chip> chips,
+    Set<ChipAddress> settled,
+    List<String> gaps) {
 
-  static final ScanResult NONE = new ScanResult(-1, Map.of(), Set.of(), List.of());
+  static final ScanResult NONE = new ScanResult(-1, Set.of(), Map.of(), Set.of(), List.of());
 
   /**
    * Returns the next result. Gaps for chips follow those for cards, in the order of the answers.
@@ -30,7 +35,7 @@ record ScanResult(
     List<String> missing = new ArrayList<>(cardGaps);
     answers.forEach(
         (address, answer) -> {
-          Optional<Chip> chip = best(address, answer);
+          Optional<Chip> chip = best(address, answer, answers.keySet());
           Optional<ChipAddress> rival = chip.flatMap(it -> rival(it, answers));
           if (chip.isEmpty()) {
             missing.add("Cannot identify " + address + ": " + answer.chip().describe() + ".");
@@ -45,7 +50,12 @@ record ScanResult(
             }
           }
         });
-    return new ScanResult(now, Map.copyOf(listed), Set.copyOf(done), List.copyOf(missing));
+    return new ScanResult(
+        now,
+        Set.copyOf(answers.keySet()),
+        Map.copyOf(listed),
+        Set.copyOf(done),
+        List.copyOf(missing));
   }
 
   Inventory inventory() {
@@ -55,12 +65,19 @@ record ScanResult(
   }
 
   /** What was known stands in for what cannot be read, unless the address is now another chip's. */
-  private Optional<Chip> best(ChipAddress address, Identification answer) {
+  private Optional<Chip> best(ChipAddress address, Identification answer, Set<ChipAddress> table) {
     Chip known = chips.get(address);
     Optional<Chip> fresh = answer.chip().toOptional();
-    if (known == null
-        || answer.settled()
-        || answer.physicalId().filter(id -> !id.equals(known.physicalId())).isPresent()) {
+    if (known == null || answer.settled()) {
+      return fresh;
+    }
+    // When a card loses or gains a chip, the indices of its other chips move.
+    boolean sameChip =
+        answer
+            .physicalId()
+            .map(known.physicalId()::equals)
+            .orElseGet(() -> size(address.card(), table) == size(address.card(), addresses));
+    if (!sameChip) {
       return fresh;
     }
     return Optional.of(
@@ -73,6 +90,10 @@ record ScanResult(
             fresh.flatMap(Chip::product).or(known::product),
             fresh.map(Chip::boardId).filter(id -> id.isPresent()).orElse(known.boardId()),
             fresh.flatMap(Chip::pciAddress).or(known::pciAddress)));
+  }
+
+  private static long size(CardId card, Set<ChipAddress> table) {
+    return table.stream().filter(address -> address.card().equals(card)).count();
   }
 
   /** Neither of two chips with one ID can be believed. A chip that is only remembered gives way. */

@@ -43,7 +43,8 @@ final class Symbols {
       return new Reading.Failed<>(function, new ReturnCode(code));
     }
     unsupported.add(key);
-    if (logged.add(function)) {
+    // Whoever asked for an init reports its failure.
+    if (!function.endsWith("_init") && logged.add(function)) {
       LOG.info(
           "{} is {}; doing without it",
           function,

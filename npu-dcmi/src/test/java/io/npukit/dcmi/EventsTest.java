@@ -88,12 +88,11 @@ class EventsTest {
               events.add(event);
               proceed.acquireUninterruptibly();
             }));
-    List<FaultEvent> witnessed = witness();
-    value(driver.scan());
+    AtomicInteger sent = countEvents(library);
     library.raise(7, CODE);
     library.raise(5, CODE);
     library.raise(0, CODE);
-    await().until(() -> witnessed.size() == 3 && events.size() == 1);
+    await().until(() -> sent.get() == 3 && events.size() == 1);
 
     library.setRemoved(1, true);
     value(driver.rescan());
@@ -106,14 +105,17 @@ class EventsTest {
   @Test
   void theLastScanNamesAChipThatTheDriverNoLongerCan() throws Exception {
     SimulatedLibrary library = rig.install("910-8");
-    Driver driver = rig.open();
+    Driver driver = rig.open(Duration.ofSeconds(10));
     value(driver.scan());
     value(driver.subscribe(events::add));
     library.fail(Binding.PHYSICAL_ID, 3, -8012);
+    library.hang(Binding.PHYSICAL_ID, 4);
 
     library.raise(3, CODE);
+    library.raise(4, CODE);
+    library.raise(5, CODE);
 
-    await().untilAsserted(() -> assertThat(chips()).containsExactly(3));
+    await().untilAsserted(() -> assertThat(chips()).containsExactly(3, 4, 5));
   }
 
   @Test
@@ -176,8 +178,7 @@ class EventsTest {
                   received.incrementAndGet();
                   proceed.acquireUninterruptibly();
                 }));
-    AtomicInteger sent = new AtomicInteger();
-    LoadedLibrary.at(library.library()).events().add(event -> sent.incrementAndGet());
+    AtomicInteger sent = countEvents(library);
     library.oneOff(0, CODE, 1);
     await().until(() -> received.get() == 1);
     int flood = EventDispatcher.QUEUE_LENGTH + 100;
@@ -190,10 +191,11 @@ class EventsTest {
     await().until(() -> proceed.availablePermits() == 100);
   }
 
-  private List<FaultEvent> witness() throws DriverException {
-    List<FaultEvent> witnessed = new CopyOnWriteArrayList<>();
-    value(rig.open().subscribe(witnessed::add));
-    return witnessed;
+  /** Counts the events that the callback has finished queueing. */
+  private static AtomicInteger countEvents(SimulatedLibrary library) throws DriverException {
+    AtomicInteger count = new AtomicInteger();
+    LoadedLibrary.at(library.library()).events().add(event -> count.incrementAndGet());
+    return count;
   }
 
   private List<Integer> chips() {

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScanTest {
   @RegisterExtension final Rig rig = new Rig();
@@ -117,13 +118,16 @@ class ScanTest {
     assertThat(value(driver.rescan())).isEqualTo(before);
   }
 
-  @Test
-  void aLostChipDoesNotInheritTheIdentityOfTheOneThatHadItsAddress() throws Exception {
+  @ParameterizedTest
+  @ValueSource(ints = {0, -8012})
+  void aLostChipDoesNotInheritTheIdentityOfTheOneThatHadItsAddress(int physicalIdCode)
+      throws Exception {
     SimulatedLibrary library = rig.install("300I-Duo-8");
     Driver driver = rig.open();
     value(driver.scan());
     library.setRemoved(0, true);
     library.setLost(1, true);
+    library.fail(Binding.PHYSICAL_ID, 1, physicalIdCode);
 
     Inventory inventory = value(driver.rescan());
     assertThat(ids(inventory)).containsExactly(2, 3, 4, 5, 6, 7);
