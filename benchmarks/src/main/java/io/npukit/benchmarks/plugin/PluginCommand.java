@@ -1,0 +1,128 @@
+package io.npukit.benchmarks.plugin;
+
+import io.npukit.testkit.dcmi.SimulatedLibrary;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The {@code plugin} subcommand. The table goes to stdout and the progress to stderr. */
+@Command(
+    name = "plugin",
+    sortOptions = false,
+    showEndOfOptionsDelimiterInUsageHelp = true,
+    description = {
+      "Measures a device plugin from outside, between a simulated libdcmi.so (910-8) and a"
+          + " stand-in kubelet. Needs gcc. A missed target does not change the exit status."
+    })
+public final class PluginCommand implements Callable<Integer> {
+  @Option(names = "--starts", paramLabel = "N", description = "Starts to time (${DEFAULT-VALUE}).")
+  int starts = 9;
+
+  @Option(
+      names = "--allocations",
+      paramLabel = "N",
+      description = "Allocate calls before memory is read (${DEFAULT-VALUE}).")
+  int allocations = 2000;
+
+  @Option(
+      names = "--idle-seconds",
+      paramLabel = "N",
+      description = "How long to watch the idle plugin's CPU (${DEFAULT-VALUE}).")
+  int idleSeconds = 30;
+
+  @Option(names = "--faults", paramLabel = "N", description = "Faults to time (${DEFAULT-VALUE}).")
+  int faults = 200;
+
+  @Option(
+      names = "--phase-millis",
+      paramLabel = "N",
+      description =
+          "Each fault comes after a random wait of up to this long. For a plugin that polls, give"
+              + " its period (250; with a COMMAND, 5000).")
+  @Nullable Integer phaseMillis;
+
+  @Option(
+      names = "--timeout-seconds",
+      paramLabel = "N",
+      description = "The longest wait for any one answer (${DEFAULT-VALUE}).")
+  int timeoutSeconds = 60;
+
+  @Option(
+      names = "--host-root",
+      paramLabel = "DIR",
+      description =
+          "A fixed folder in place of a new temporary one for each start. For a plugin whose paths"
+              + " are compiled in: let COMMAND mount it or chroot to it. Refused if it is / or a"
+              + " kubelet's.")
+  @Nullable Path hostRoot;
+
+  @Parameters(
+      paramLabel = "COMMAND",
+      description =
+          "Another plugin and its arguments, in place of npukit's launcher. {root} becomes the"
+              + " host root, and {driver} the folder of libdcmi.so, which is on LD_LIBRARY_PATH.")
+  List<String> command = new ArrayList<>();
+
+  PluginCommand() {}
+
+  @Override
+  public Integer call() throws InterruptedException, URISyntaxException {
+    int defaultPhase = command.isEmpty() ? 250 : 5000;
+    Plan plan =
+        new Plan(
+            starts,
+            allocations,
+            idleSeconds,
+            faults,
+            phaseMillis == null ? defaultPhase : phaseMillis,
+            timeoutSeconds);
+    List<String> problems = new ArrayList<>(plan.problems());
+    if (!command.isEmpty()
+        && hostRoot == null
+        && command.stream().noneMatch(word -> word.contains("{root}"))) {
+      problems.add(
+          "The command would look for this machine's own kubelet."
+              + " Pass it {root}, or name the folder that it uses with --host-root.");
+    }
+    if (!problems.isEmpty()) {
+      problems.forEach(System.err::println);
+      return 2;
+    }
+    try (Cleanup cleanup = Cleanup.alsoAtExit()) {
+      SimulatedLibrary driver = cleanup.open(() -> SimulatedLibrary.create(Rig.MACHINE));
+      List<String> measured = command.isEmpty() ? ownLauncher(driver) : command;
+      Rig.Setup setup =
+          new Rig.Setup(
+              measured, Optional.ofNullable(hostRoot), driver, Duration.ofSeconds(timeoutSeconds));
+      Figures figures = new Measurement(plan, setup, cleanup, System.err).run();
+      System.out.print(Report.render(measured, plan, figures));
+      return 0;
+    } catch (IOException | TimeoutException | RuntimeException e) {
+      System.err.println("Cannot measure: " + e.getMessage());
+      return 1;
+    }
+  }
+
+  private static List<String> ownLauncher(SimulatedLibrary driver)
+      throws IOException, URISyntaxException {
+    Path jar =
+        Path.of(PluginCommand.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Path launcher =
+        jar.resolveSibling("../../distribution/target/npukit/bin/device-plugin").normalize();
+    if (!Files.isExecutable(launcher)) {
+      throw new IOException(launcher + " is missing. Build it with mvn -DskipTests package.");
+    }
+    return List.of(launcher.toString(), "-hostRoot={root}", "-trustOwner=" + driver.owner());
+  }
+}

@@ -1,0 +1,85 @@
+package io.npukit.benchmarks.plugin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.npukit.testkit.plugin.PluginProcess;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the jar with tiny counts. It checks that there are figures, never how good they are. */
+class PluginBenchmarkIT {
+  private static final String TINY =
+      "--starts=1 --allocations=10 --idle-seconds=1 --faults=3 --phase-millis=10";
+
+  @Test
+  void reportsEveryFigureForThePackagedPlugin() throws Exception {
+    String positive = " \\| (?!0\\.0+ )[\\d,.]+ ";
+
+    assertThat(run(0, TINY).replaceAll(" +", " "))
+        .containsPattern("Driver fault to the kubelet, median \\| 3" + positive + "ms \\| 20 ms")
+        .containsPattern("Driver fault, 99th percentile \\| 3" + positive + "ms")
+        .containsPattern("first device list, median \\| 1" + positive + "ms \\| 1,300 ms")
+        .containsPattern("First Allocate, median \\| 1" + positive + "ms")
+        .containsPattern("Later Allocate, median \\| 9" + positive + "ms")
+        .containsPattern("Later Allocate, 99th percentile \\| 9" + positive + "ms")
+        .containsPattern("Resident memory after 10 Allocate calls \\| 1" + positive + "MiB")
+        .containsPattern("Idle CPU over 1 s, of one core \\| 1 \\| [\\d.]+ %");
+  }
+
+  @Test
+  void measuresAnotherCommandWhosePathsAreFixed(@TempDir Path root) throws Exception {
+    String output =
+        run(
+            0,
+            TINY,
+            "--host-root=" + root,
+            "--",
+            "../distribution/target/npukit/bin/device-plugin",
+            "-hostRoot=" + root,
+            "-trustOwner=" + Files.getAttribute(root, "unix:uid"));
+
+    assertThat(output).contains("Command: ../distribution", "Driver fault to the kubelet");
+    assertThat(root.resolve("var/log/mindx-dl/devicePlugin/devicePlugin.log")).isNotEmptyFile();
+  }
+
+  @Test
+  void aCommandThatExitsGivesItsOutputAndNoFigures() throws Exception {
+    String script = "ls {root}/dev/davinci7 {driver}/libdcmi.so && exit 7";
+
+    assertThat(run(1, "--", "/bin/sh", "-c", script))
+        .contains("exited with status 7", "/libdcmi.so")
+        .doesNotContain("Figure");
+  }
+
+  @Test
+  void aCommandThatNeverRegistersIsGivenUp() throws Exception {
+    assertThat(run(1, "--timeout-seconds=1 --", "/bin/sh", "-c", "exec sleep 600", "{root}"))
+        .contains("no list with 8 healthy huawei.com/Ascend910 within 1 s");
+  }
+
+  @Test
+  void badCountsAndACommandWithoutARootAreRefusedTogether() throws Exception {
+    assertThat(run(2, "--faults=0 --starts=1001 -- /bin/true"))
+        .contains("--faults=0", "--starts=1001", "Pass it {root}");
+  }
+
+  private static String run(int expectedStatus, String options, String... more) throws Exception {
+    String javaHome = System.getProperty("java.home");
+    List<String> command =
+        new ArrayList<>(List.of(javaHome + "/bin/java", "-jar", "target/benchmarks.jar", "plugin"));
+    command.addAll(List.of(options.split(" ")));
+    command.addAll(List.of(more));
+    try (PluginProcess benchmark = PluginProcess.start(command, Map.of("JAVA_HOME", javaHome))) {
+      assertThat(benchmark.awaitExit(Duration.ofMinutes(5)))
+          .as(benchmark.output())
+          .isEqualTo(expectedStatus);
+      return benchmark.output();
+    }
+  }
+}
