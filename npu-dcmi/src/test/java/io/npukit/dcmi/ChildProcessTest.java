@@ -83,7 +83,7 @@ class ChildProcessTest {
     assertThat(output).filteredOn(line -> line.contains(Binding.NETWORK_HEALTH)).hasSize(1);
     assertThat(Files.readString(classes))
         .contains("com.sun.jna.Native ")
-        .doesNotContain("java.lang.ProcessImpl");
+        .doesNotContain("java.lang.ProcessBuilder");
   }
 
   @Test
