@@ -1,0 +1,139 @@
+package io.npukit.e2e;
+
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Holds the table of modules in docs/architecture.md. */
+class ArchitectureTest {
+  private static final String GRPC = "io.grpc io.netty com.google.protobuf com.google.common";
+  private static final String GENERATED = "io.npukit.kubelet.wire..";
+
+  /** Each module's package, and what it may use beside the JDK and JSpecify. */
+  private static final Map<String, String> MAY_USE =
+      Map.ofEntries(
+          Map.entry("io.npukit.allocator", ""),
+          Map.entry("io.npukit.dcmi", "com.sun.jna org.slf4j"),
+          Map.entry("io.npukit.kubelet", GRPC + " com.google.gson org.slf4j"),
+          Map.entry("io.npukit.node", "io.npukit.dcmi io.npukit.allocator org.slf4j"),
+          Map.entry(
+              "io.npukit.bridge.kubelet",
+              "io.npukit.node io.npukit.kubelet io.npukit.dcmi io.npukit.allocator org.slf4j"),
+          Map.entry(
+              "io.npukit.plugin",
+              "io.npukit.bridge io.npukit.node io.npukit.dcmi io.npukit.allocator org.slf4j"
+                  + " com.sun.net.httpserver"),
+          Map.entry("io.npukit.testkit", GRPC + " com.google.gson"));
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.npukit");
+
+  static Set<String> modules() {
+    return new TreeSet<>(MAY_USE.keySet());
+  }
+
+  @ParameterizedTest
+  @MethodSource("modules")
+  void aModuleUsesOnlyWhatTheTableAllows(String module) {
+    String allowed = module + " java javax jdk.net org.jspecify " + MAY_USE.get(module);
+    classes()
+        .that()
+        .resideInAPackage(module + "..")
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(packages(allowed))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void everyClassBelongsToAModuleOfTheTable() {
+    classes().should().resideInAnyPackage(packages(String.join(" ", modules()))).check(PRODUCT);
+  }
+
+  @Test
+  void generatedMessagesStayInsideKubeletApi() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.npukit.kubelet..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(GENERATED)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noPublicSignatureShowsJnaGrpcOrGson() {
+    var hidden =
+        JavaClass.Predicates.resideInAnyPackage(
+            packages(GRPC + " com.sun.jna com.google.gson io.npukit.kubelet.wire"));
+
+    assertThat(
+            PRODUCT.stream()
+                .filter(type -> isVisible(type) && !hidden.test(type))
+                .flatMap(type -> type.getMembers().stream())
+                .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                .filter(member -> member.getAllInvolvedRawTypes().stream().anyMatch(hidden)))
+        .isEmpty();
+  }
+
+  @Test
+  void thereIsNoGlobalMutableState() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areDeclaredInClassesThat()
+        .resideOutsideOfPackage(GENERATED)
+        .should()
+        .beFinal()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void decisionsTouchNoFileThreadOrClock() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.npukit.allocator..")
+        .or()
+        .haveNameMatching(
+            "io\\.npukit\\.node\\.(Transitions|NodeState|ChipJudge|HealthRecord|ChipChooser|Usage).*")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages("java.nio.file java.net java.util.concurrent"))
+        .orShould()
+        .callMethodWhere(
+            describe(
+                "reads a clock",
+                call -> Set.of("nanoTime", "currentTimeMillis").contains(call.getName())))
+        .orShould()
+        .callMethod(Instant.class, "now")
+        .check(PRODUCT);
+  }
+
+  private static boolean isVisible(JavaClass type) {
+    return type.getModifiers().contains(JavaModifier.PUBLIC)
+        && type.getEnclosingClass().map(ArchitectureTest::isVisible).orElse(true);
+  }
+
+  private static String[] packages(String names) {
+    return Stream.of(names.strip().split(" ")).map(name -> name + "..").toArray(String[]::new);
+  }
+}

@@ -1,0 +1,142 @@
+package io.npukit.e2e.plugin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.npukit.testkit.dcmi.SimulatedHost;
+import io.npukit.testkit.dcmi.SimulatedLibrary;
+import io.npukit.testkit.kubelet.StandInKubelet;
+import io.npukit.testkit.plugin.PluginProcess;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * One node for one test: a host root, the simulated libdcmi.so, the stand-in kubelet, and the
+ * packaged plugin as a process of its own. A failed test prints the plugin's output.
+ */
+final class Rig implements AfterEachCallback {
+  static final Duration PATIENCE = Duration.ofSeconds(60);
+  static final String NPU = "huawei.com/Ascend910";
+  static final long SEPARATE = 0x80E18402L;
+  static final Path CHECKOUT = Path.of(System.getProperty("npukit.root"));
+  static final String LAUNCHER =
+      CHECKOUT.resolve("distribution/target/npukit/bin/device-plugin").toString();
+
+  final Map<String, String> environment = new HashMap<>();
+  private final List<PluginProcess> plugins = new ArrayList<>();
+  Path root;
+  SimulatedLibrary library;
+  StandInKubelet kubelet;
+
+  Rig node(String machine) throws IOException {
+    return node(SimulatedLibrary.builder(machine), UnaryOperator.identity());
+  }
+
+  Rig node(SimulatedLibrary.Builder driver, UnaryOperator<StandInKubelet.Builder> traits)
+      throws IOException {
+    root = Files.createTempDirectory("npu");
+    library = driver.create();
+    SimulatedHost.layOut(root, library.machine());
+    environment.putAll(library.environment());
+    kubelet = traits.apply(StandInKubelet.builder(root)).start();
+    return this;
+  }
+
+  /** Starts the plugin on a 910 server, and waits for its eight chips. */
+  PluginProcess serve910(String... flags) throws IOException {
+    PluginProcess plugin = node("910-8").start(flags);
+    kubelet.awaitAllocatable(NPU, 8);
+    return plugin;
+  }
+
+  PluginProcess start(String... flags) throws IOException {
+    return start(List.of(LAUNCHER), flags);
+  }
+
+  PluginProcess start(List<String> program, String... flags) throws IOException {
+    // Whatever runs the tests may ignore SIGHUP or SIGINT, and children would inherit that.
+    List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
+    command.addAll(program);
+    command.addAll(
+        List.of("-hostRoot=" + root, "-listWatchPeriod=3", "-metricsAddress=127.0.0.1:0"));
+    if (library.owner() != 0) {
+      command.add("-trustOwner=" + library.owner());
+    }
+    command.addAll(List.of(flags));
+    PluginProcess plugin = PluginProcess.start(command, environment);
+    plugins.add(plugin);
+    return plugin;
+  }
+
+  Path socket() {
+    return kubelet.devicePlugins().resolve("Ascend910.sock");
+  }
+
+  void awaitUnhealthy(int... chips) {
+    kubelet.awaitList(NPU, list -> list.unhealthyIds().equals(ids(chips)));
+  }
+
+  /** Waits until the probe gives this status with this text in its body, and returns the body. */
+  static String awaitProbe(PluginProcess plugin, String path, int status, String text)
+      throws Exception {
+    String port =
+        plugin.awaitLine("are served on port", PATIENCE).replaceFirst(".* port (\\d+)\\.$", "$1");
+    HttpClient client = HttpClient.newHttpClient();
+    HttpRequest request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build();
+    return await()
+        .atMost(PATIENCE)
+        .until(
+            () -> {
+              var response = client.send(request, HttpResponse.BodyHandlers.ofString());
+              return response.statusCode() + " " + response.body();
+            },
+            answer -> answer.startsWith(status + " ") && answer.contains(text));
+  }
+
+  static List<String> ids(int... chips) {
+    return IntStream.of(chips).mapToObj(chip -> "Ascend910-" + chip).toList();
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) throws IOException {
+    for (PluginProcess plugin : plugins) {
+      plugin.close();
+      if (context.getExecutionException().isPresent()) {
+        System.out.println(plugin.output());
+      }
+    }
+    if (kubelet == null) {
+      return;
+    }
+    kubelet.close();
+    List<String> violations = library.violations();
+    library.close();
+    delete(root);
+    assertThat(violations).as("misuse of the driver").isEmpty();
+  }
+
+  static void delete(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}
