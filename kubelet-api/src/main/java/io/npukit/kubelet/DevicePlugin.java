@@ -28,6 +28,9 @@ public interface DevicePlugin {
    * container inherits it from an init container. An unchecked exception or a missed deadline is
    * logged and fails the pod.
    *
+   * <p>Returning a grant does not prove that the pod runs: the answer may come too late, or a later
+   * container may fail admission.
+   *
    * @param deviceIds in random order, as the kubelet sent them; the server does not check them
    * @throws AllocationException to fail the pod
    */

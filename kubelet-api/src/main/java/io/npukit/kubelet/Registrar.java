@@ -78,7 +78,7 @@ final class Registrar {
             WAITING,
             WARN,
             "Cannot serve on %s: %s. Check that this process may write to that folder."
-                .formatted(settings.socket(), Text.oneLine(rootCause(e))));
+                .formatted(settings.socket(), name.describe(e)));
       }
       countSetback();
       return timing.pauseAfter(setbacks + 1);
@@ -167,11 +167,11 @@ final class Registrar {
       // Giving up the stream now would withdraw the devices, with no way to offer them again.
       board.show(REGISTERED, WARN, "The kubelet reads the devices, but: " + obstacle);
     } else {
-      board.show(WAITING, INFO, obstacle);
       // Listening early holds the name, and loads the classes before the kubelet is there.
       if (Files.isDirectory(settings.folder())) {
         unusedSession();
       }
+      board.show(WAITING, INFO, obstacle);
     }
     countSetback();
     return timing.pauseAfter(setbacks);
@@ -241,11 +241,6 @@ final class Registrar {
   private void countSetback() {
     setbacks = Math.min(setbacks + 1, Short.MAX_VALUE);
     lastSetbackNanos = System.nanoTime();
-  }
-
-  private static String rootCause(Throwable failure) {
-    Throwable cause = failure.getCause();
-    return cause == null ? failure.toString() : rootCause(cause);
   }
 
   void close() throws InterruptedException {

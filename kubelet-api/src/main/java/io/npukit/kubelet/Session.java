@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Session {
   private static final int REGISTER_DEADLINE_SECONDS = 30;
   private static final Duration ANSWER_PATIENCE = Duration.ofSeconds(2);
-  private static final int FAREWELL_MILLIS = 500;
+  private static final int FAREWELL_MILLIS = 1000;
 
   /** How far the registration has come. */
   enum Stage {

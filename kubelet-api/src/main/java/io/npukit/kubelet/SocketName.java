@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -113,6 +114,15 @@ final class SocketName {
       LOG.warn("Cannot remove {}: {}. The next start replaces it.", path, e.toString());
     }
     ours = null;
+  }
+
+  /** Words a failure without the draft's random name, so that a repeat reads the same. */
+  String describe(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause != null
+        ? describe(cause)
+        : Text.oneLine(
+            failure.toString().replaceAll("/" + Pattern.quote(draftPrefix()) + "\\w+(/s)?", ""));
   }
 
   /** The kernel remembers the draft's path, so that must tell which name it was bound for. */

@@ -3,6 +3,7 @@ package io.npukit.kubelet;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.npukit.kubelet.RegistrationStatus.State;
 import io.npukit.testkit.kubelet.StandInKubelet;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -43,6 +45,22 @@ class SocketTest extends NodeFixture {
             });
 
     assertThat(root.toFile().list()).containsExactly(SOCKET);
+  }
+
+  @Test
+  void aFailureToBindReadsTheSameEachTimeAndLeavesNothing() {
+    SocketName name = new SocketName(root, SOCKET);
+
+    Throwable failure =
+        catchThrowable(
+            () ->
+                name.claim(
+                    draft -> {
+                      throw new IOException("bind", new AccessDeniedException(draft.toString()));
+                    }));
+
+    assertThat(name.describe(failure)).endsWith("AccessDeniedException: " + root);
+    assertThat(root).isEmptyDirectory();
   }
 
   @Test
