@@ -21,7 +21,6 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
     <!-- Only so that the plugin that this module runs is packaged first. -->
     <dependency>
