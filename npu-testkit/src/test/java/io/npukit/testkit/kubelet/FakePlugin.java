@@ -101,7 +101,11 @@ final class FakePlugin implements AutoCloseable {
 
   @Override
   public void close() {
-    server.shutdownNow();
+    try {
+      server.shutdownNow().awaitTermination(60, SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
     network.close();
   }
 }
