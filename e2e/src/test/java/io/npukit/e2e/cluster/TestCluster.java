@@ -1,0 +1,65 @@
+package io.npukit.e2e.cluster;
+
+import io.npukit.testkit.cluster.ControlPlane;
+import io.npukit.testkit.cluster.QemuNode;
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A control plane and its node, for the tests of one class. Prints their logs after a failure. */
+final class TestCluster implements BeforeAllCallback, AfterTestExecutionCallback, AfterAllCallback {
+  private ControlPlane plane;
+  private QemuNode node;
+
+  /** Waits as long as an emulated node on a busy machine may need, and polls gently. */
+  static ConditionFactory patiently(String what) {
+    return Awaitility.await(what)
+        .atMost(Duration.ofMinutes(10))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofSeconds(2))
+        .pollInSameThread();
+  }
+
+  ControlPlane plane() {
+    return plane;
+  }
+
+  QemuNode node() {
+    return node;
+  }
+
+  /** Runs a script that must succeed in the guest, and returns its output. */
+  String inGuest(String script) {
+    return node.run("set -e\n" + script).outputOrThrow().strip();
+  }
+
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    plane = ControlPlane.start();
+    node = QemuNode.boot(plane);
+  }
+
+  @Override
+  public void afterTestExecution(ExtensionContext context) {
+    if (context.getExecutionException().isPresent()) {
+      System.err.println(plane.logTails() + node.logTails() + plane.kubectl("get", "events"));
+    }
+  }
+
+  @Override
+  public void afterAll(ExtensionContext context) {
+    try {
+      if (node != null) {
+        node.close();
+      }
+    } finally {
+      if (plane != null) {
+        plane.close();
+      }
+    }
+  }
+}
