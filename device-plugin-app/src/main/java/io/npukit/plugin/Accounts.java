@@ -15,7 +15,7 @@ final class Accounts {
     if (isUid(user)) {
       return Integer.parseInt(user);
     }
-    if (Files.isReadable(passwordFile)) {
+    if (Files.isRegularFile(passwordFile)) {
       for (String line : Files.readAllLines(passwordFile, ISO_8859_1)) {
         String[] fields = line.split(":", -1);
         if (fields.length > 2 && fields[0].equals(user) && isUid(fields[2])) {

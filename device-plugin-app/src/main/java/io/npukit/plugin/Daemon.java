@@ -110,14 +110,14 @@ final class Daemon implements AutoCloseable {
       listen(
           settings.metricsAddress().get(),
           "-metricsAddress",
-          Map.of("/healthz", this::liveness, "/readyz", this::readiness));
+          Map.of("/healthz", Daemon::liveness, "/readyz", this::readiness));
       metricsListening = true;
     }
     if (!vendorProbeListening && settings.healthzPort().isPresent()) {
       listen(
           InetSocketAddress.createUnresolved("0.0.0.0", settings.healthzPort().getAsInt()),
           "-healthz-address",
-          Map.of("/", this::liveness));
+          Map.of("/", Daemon::liveness));
       vendorProbeListening = true;
     }
   }
@@ -130,11 +130,8 @@ final class Daemon implements AutoCloseable {
   }
 
   /** A broken driver or an absent kubelet does not fail this: a restart would not mend them. */
-  private ProbeAnswer liveness() {
-    Running now = running;
-    return now == null || (now.node().isAlive() && now.bridge().isAlive())
-        ? ProbeAnswer.passed("ok")
-        : ProbeAnswer.failed("One of the plugin's threads has ended. See the log, and restart it.");
+  private static ProbeAnswer liveness() {
+    return ProbeAnswer.passed("ok");
   }
 
   private ProbeAnswer readiness() {
@@ -142,12 +139,9 @@ final class Daemon implements AutoCloseable {
     if (now == null) {
       return ProbeAnswer.failed(waitingText());
     }
-    ProbeAnswer alive = liveness();
     boolean awaitingCards =
         System.nanoTime() - now.sinceNanos() < settings.deviceResetTimeout().toNanos();
-    return alive.ok()
-        ? Readiness.of(now.node().snapshot(), now.bridge().problem(), awaitingCards)
-        : alive;
+    return Readiness.of(now.node().snapshot(), now.bridge().problem(), awaitingCards);
   }
 
   private <T extends AutoCloseable> T own(T part) {

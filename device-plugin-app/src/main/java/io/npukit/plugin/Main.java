@@ -14,7 +14,7 @@ import org.slf4j.LoggerFactory;
 
 /** The {@code device-plugin} command. */
 public final class Main {
-  private static final int FAILED_START = 1;
+  private static final int FAILED = 1;
   private static final int BAD_FLAGS = 2;
   private static final long LONGEST_STOP_MILLIS = 10_000;
 
@@ -38,9 +38,13 @@ public final class Main {
 
   private static void serve(Outcome.Run run) throws InterruptedException {
     Logger log = LoggerFactory.getLogger(Main.class);
-    Thread.setDefaultUncaughtExceptionHandler(
-        (thread, e) -> Logging.critical(log, "The thread " + thread.getName() + " has ended.", e));
     Daemon daemon = new Daemon(run.settings(), System.getenv());
+    // With a thread gone the device list could freeze as healthy. A restart disturbs no pod.
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, e) -> {
+          Logging.critical(log, "Stopping, because the thread " + thread.getName() + " failed.", e);
+          exit(daemon, FAILED);
+        });
     Signals.on("TERM", () -> stop(daemon, log, "SIGTERM"));
     Signals.on("INT", () -> stop(daemon, log, "SIGINT"));
     Signals.on("HUP", daemon::registerAgain);
@@ -52,10 +56,10 @@ public final class Main {
       daemon.start();
     } catch (IOException e) {
       Logging.critical(log, "Cannot start. " + e.getMessage());
-      exit(daemon, FAILED_START);
+      exit(daemon, FAILED);
     } catch (RuntimeException | LinkageError e) {
       Logging.critical(log, "Cannot start.", e);
-      exit(daemon, FAILED_START);
+      exit(daemon, FAILED);
     }
     new CountDownLatch(1).await();
   }

@@ -11,6 +11,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
@@ -104,6 +105,23 @@ class ArchitectureTest {
         .resideOutsideOfPackage(GENERATED)
         .should()
         .beFinal()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noCheckOfAFileIgnoresCapabilities() {
+    // These use access(2), which denies a service user what CAP_DAC_OVERRIDE allows it.
+    Set<String> checks = Set.of("exists", "notExists", "isReadable", "isWritable");
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.npukit.testkit..")
+        .should()
+        .accessTargetWhere(
+            describe(
+                "is a check by access(2)",
+                call ->
+                    call.getTargetOwner().isEquivalentTo(Files.class)
+                        && checks.contains(call.getName())))
         .check(PRODUCT);
   }
 

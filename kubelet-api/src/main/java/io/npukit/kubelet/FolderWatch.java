@@ -4,6 +4,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_CREATE;
 import static java.nio.file.StandardWatchEventKinds.ENTRY_DELETE;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -84,8 +85,12 @@ final class FolderWatch implements AutoCloseable {
     Set<WatchKey> renewed = new HashSet<>();
     renewed.add(watched.register(events, ENTRY_CREATE, ENTRY_DELETE));
     Path parent = watched.getParent();
-    if (parent != null && Files.isReadable(parent)) {
-      renewed.add(parent.register(events, ENTRY_CREATE, ENTRY_DELETE));
+    if (parent != null) {
+      try {
+        renewed.add(parent.register(events, ENTRY_CREATE, ENTRY_DELETE));
+      } catch (AccessDeniedException e) {
+        // The periodic check notices a removal instead.
+      }
     }
     keys.removeAll(renewed);
     keys.forEach(WatchKey::cancel);

@@ -8,7 +8,9 @@ import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 
 /** Questions about Unix sockets that need no gRPC. */
 final class UnixSockets {
@@ -40,10 +42,19 @@ final class UnixSockets {
     } catch (ConnectException refused) {
       return false;
     } catch (IOException e) {
-      if (Files.notExists(socket)) {
+      if (isGone(socket)) {
         return false;
       }
       throw e;
+    }
+  }
+
+  private static boolean isGone(Path file) throws IOException {
+    try {
+      Files.readAttributes(file, BasicFileAttributes.class);
+      return false;
+    } catch (NoSuchFileException e) {
+      return true;
     }
   }
 }

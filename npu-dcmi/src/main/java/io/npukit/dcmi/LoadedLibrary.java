@@ -94,8 +94,7 @@ final class LoadedLibrary {
   }
 
   private static String remedy(Reading<Boolean> result) {
-    if (result instanceof Reading.Failed<Boolean> failed
-        && (failed.code().isNotPermitted() || failed.code().equals(ReturnCode.NOT_IN_CONTAINER))) {
+    if (result instanceof Reading.Failed<Boolean> failed && failed.code().isNotPermitted()) {
       return "Run as root, and in a privileged container if in any.";
     }
     return "Check that `npu-smi info` works on the host and that the container is privileged."

@@ -39,9 +39,9 @@ public record ReturnCode(int value) {
     };
   }
 
-  /** Returns whether the process lacks a privilege, which says nothing about the chip. */
+  /** Returns whether the process lacks a privilege or is confined; that is no fault of the chip. */
   public boolean isNotPermitted() {
-    return value == NOT_PERMITTED.value;
+    return value == NOT_PERMITTED.value || value == NOT_IN_CONTAINER.value;
   }
 
   /** Returns whether the chip is gone. One that is booting or being reset looks the same. */

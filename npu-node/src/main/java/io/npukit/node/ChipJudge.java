@@ -83,12 +83,21 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
               ? "it is a \"" + chip.name() + "\", a family that npukit does not support"
               : "it is a \"" + chip.name() + "\", of another family than the node's other chips");
     }
-    if (record.details().vnpus() > 0) {
+    if (isSplit(record)) {
       return Optional.of(
           "it is split into vNPUs, which this version does not serve; destroy them with npu-smi"
               + " to have it served whole");
     }
     return record.health().polled() ? Optional.empty() : Optional.of(NOT_READ_YET);
+  }
+
+  /** Where the driver has never told, the vNPUs' device nodes do. */
+  private boolean isSplit(ChipRecord record) {
+    return record
+        .details()
+        .vnpus()
+        .map(count -> count > 0)
+        .orElseGet(() -> node.host().showsVnpuOf(record.chip().physicalId()));
   }
 
   private static Optional<String> whyBroken(ChipRecord record) {
@@ -108,22 +117,20 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
     return Optional.empty();
   }
 
+  /** A silence that says nothing against the chip never ends a job. */
   private Verdict silent(HealthRecord.Silence silence) {
-    if (silence.notPermitted()) {
-      // Our own lack of rights says nothing about the chip, so it never ends a job.
-      return new Verdict(
-          Availability.DRAINING,
-          "the plugin may not read its health ("
-              + silence.cause()
-              + "); run it privileged as root");
-    }
-    return new Verdict(
-        now.isBefore(silence.since().plus(SILENCE_GRACE))
-            ? Availability.DRAINING
-            : Availability.WITHDRAWN,
-        "the driver does not answer for it ("
-            + silence.cause()
-            + "); check the driver with npu-smi and dmesg");
+    boolean overdue =
+        silence.cause() == HealthRecord.Cause.UNKNOWN
+            && !now.isBefore(silence.since().plus(SILENCE_GRACE));
+    String reason =
+        silence.cause() == HealthRecord.Cause.NOT_PERMITTED
+            ? "the plugin may not read its health ("
+                + silence.answer()
+                + "); run it privileged as root"
+            : "the driver does not answer for it ("
+                + silence.answer()
+                + "); check the driver with npu-smi and dmesg";
+    return new Verdict(overdue ? Availability.WITHDRAWN : Availability.DRAINING, reason);
   }
 
   private boolean inUse(ChipRecord record) {
@@ -146,15 +153,15 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
 
   /**
    * A code that the table lacks keeps new work away. It ends the running job too, unless the driver
-   * itself rates it as minor: in its event, or by rating the chip's worst alarm so.
+   * itself rates it as minor at worst: in its event, or by rating the chip's worst alarm so.
    */
-  private Fault fault(FaultCode code, Optional<Severity> severity, Severity alarm) {
+  private Fault fault(FaultCode code, Optional<Severity> severity, Optional<Severity> alarm) {
     Optional<FaultLevel> listed = table.levelOf(code);
     if (listed.isPresent()) {
       return new Fault(code, listed.get(), true);
     }
     boolean minor =
-        severity.map(rating -> !HealthRecord.isMajor(rating)).orElse(alarm == Severity.MINOR);
+        severity.or(() -> alarm).filter(rating -> !HealthRecord.isMajor(rating)).isPresent();
     return new Fault(code, minor ? FaultLevel.PRE_SEPARATE : FaultLevel.SEPARATE, false);
   }
 

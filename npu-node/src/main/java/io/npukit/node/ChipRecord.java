@@ -1,6 +1,7 @@
 package io.npukit.node;
 
 import io.npukit.dcmi.Chip;
+import java.util.Optional;
 
 /**
  * All that is known of one chip. A chip that was seen once keeps its record.
@@ -14,10 +15,11 @@ import io.npukit.dcmi.Chip;
 record ChipRecord(
     Chip chip, boolean missing, HealthRecord health, Details details, boolean passedOver) {
 
-  record Details(int vnpus, int processes, boolean linkUp) {}
+  record Details(Optional<Integer> vnpus, int processes, boolean linkUp) {}
 
   static ChipRecord firstSeen(Chip chip) {
-    return new ChipRecord(chip, false, HealthRecord.UNKNOWN, new Details(0, 0, true), false);
+    return new ChipRecord(
+        chip, false, HealthRecord.UNKNOWN, new Details(Optional.empty(), 0, true), false);
   }
 
   ChipRecord seenAs(Chip found) {
@@ -35,7 +37,7 @@ record ChipRecord(
   ChipRecord with(Input.Inspected answers) {
     Details next =
         new Details(
-            answers.vnpus().orElse(details.vnpus()),
+            answers.vnpus().or(details::vnpus),
             answers.processes().orElse(details.processes()),
             answers.linkUp().orElse(details.linkUp()));
     return new ChipRecord(chip, missing, health, next, passedOver);

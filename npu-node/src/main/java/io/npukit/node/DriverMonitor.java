@@ -13,6 +13,7 @@ import org.slf4j.LoggerFactory;
 /** Opens the driver, however long that takes, and then follows it. Runs until interrupted. */
 final class DriverMonitor implements Runnable {
   private static final Logger LOG = LoggerFactory.getLogger(DriverMonitor.class);
+  private static final String INIT = "dcmi_init";
   private static final Duration TICK = Duration.ofSeconds(1);
   private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
 
@@ -95,18 +96,18 @@ final class DriverMonitor implements Runnable {
   private void rescan(Driver driver) {
     Reading<Inventory> inventory = driver.rescan();
     // A stuck query keeps the driver from starting afresh; the list that we have still holds.
-    record(inventory instanceof Reading.Stalled ? driver.scan() : inventory);
+    record(inventory instanceof Reading.Stalled && !isInit(inventory) ? driver.scan() : inventory);
   }
 
   private void record(Reading<Inventory> reading) {
     if (!(reading instanceof Reading.Value<Inventory> found)) {
+      DriverStatus status =
+          DriverStatus.broken(
+              "The driver cannot list its chips: "
+                  + reading.describe()
+                  + ". Check it with npu-smi and dmesg; after a driver upgrade, restart the plugin.");
       store.apply(
-          new Input.DriverUnavailable(
-              DriverStatus.broken(
-                  "The driver cannot list its chips: "
-                      + reading.describe()
-                      + ". Check it with npu-smi and dmesg; after a driver upgrade, restart the"
-                      + " plugin.")));
+          isInit(reading) ? new Input.InitFailed(status) : new Input.DriverUnavailable(status));
       return;
     }
     Inventory inventory = found.value();
@@ -115,6 +116,11 @@ final class DriverMonitor implements Runnable {
     } else {
       store.apply(new Input.Scanned(inventory, host.read(inventory.chips())));
     }
+  }
+
+  private static boolean isInit(Reading<?> reading) {
+    return reading.equals(new Reading.Stalled<>(INIT))
+        || (reading instanceof Reading.Failed<?> failed && failed.function().equals(INIT));
   }
 
   private DriverStatus diagnoseEmptyList() {

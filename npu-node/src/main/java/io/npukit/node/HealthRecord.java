@@ -16,7 +16,7 @@ import java.util.Set;
  *
  * @param polled whether any poll has ended, with an answer or without
  * @param lost whether the chip has dropped off the bus, and has not answered since
- * @param alarm the driver's own rating of the worst active fault, at the last answer
+ * @param alarm the driver's own rating of the worst active fault, at the last answer that had one
  * @param unexplained whether that answer had a major alarm and no fault code
  * @param sightings the active fault codes
  * @param silence set while polls get no answer
@@ -24,13 +24,13 @@ import java.util.Set;
 record HealthRecord(
     boolean polled,
     boolean lost,
-    Severity alarm,
+    Optional<Severity> alarm,
     boolean unexplained,
     Map<FaultCode, Sighting> sightings,
     Optional<Silence> silence) {
 
   static final HealthRecord UNKNOWN =
-      new HealthRecord(false, false, Severity.NONE, false, Map.of(), Optional.empty());
+      new HealthRecord(false, false, Optional.empty(), false, Map.of(), Optional.empty());
 
   /** An event may come a moment before the driver lists its code. */
   static final Duration LISTING_DELAY = Duration.ofSeconds(3);
@@ -50,8 +50,18 @@ record HealthRecord(
     }
   }
 
-  /** Polls have failed since a time, last for this cause. */
-  record Silence(Instant since, String cause, boolean notPermitted) {}
+  /** Polls have failed since a time, last with this answer. */
+  record Silence(Instant since, String answer, Cause cause) {}
+
+  /** What a silence comes from. Only the first kind may mean that the chip is bad. */
+  enum Cause {
+    UNKNOWN,
+    NOT_PERMITTED,
+    /** The driver rates the chip as free of alarms, and only its list of codes fails. */
+    CODES_ONLY,
+    /** We initialised the driver again, and that failed or hangs. */
+    OWN_INIT
+  }
 
   HealthRecord {
     sightings = Map.copyOf(sightings);
@@ -81,27 +91,28 @@ record HealthRecord(
     return new HealthRecord(polled, lost, alarm, unexplained, next, silence);
   }
 
-  HealthRecord afterPoll(Input.Polled poll, Instant now) {
+  HealthRecord afterPoll(Input.Polled poll, boolean initFailed, Instant now) {
+    Optional<Severity> rating = poll.alarm().toOptional();
+    if (initFailed && rating.isEmpty()) {
+      return unanswered(poll.alarm(), Cause.OWN_INIT, now);
+    }
     if (saysLost(poll.alarm()) || saysLost(poll.codes())) {
       return asLost();
     }
-    // An answer that never comes on this driver leaves the other one to decide alone.
-    boolean codesWithheld = poll.codes() instanceof Reading.Unsupported || denied(poll.codes());
-    if (poll.alarm() instanceof Reading.Value<Severity> rating) {
-      if (poll.codes() instanceof Reading.Value<Set<FaultCode>> codes) {
-        return answered(rating.value(), codes.value(), poll.startedAt());
-      }
-      if (codesWithheld) {
-        Set<FaultCode> presumed = rating.value() == Severity.NONE ? Set.of() : sightings.keySet();
-        return answered(rating.value(), presumed, poll.startedAt());
-      }
-      return unanswered(poll.codes(), now);
+    // A query that this driver never answers leaves the other one to decide alone.
+    if (rating.isEmpty() && !(poll.alarm() instanceof Reading.Unsupported)) {
+      return unanswered(
+          poll.alarm(), denied(poll.alarm()) ? Cause.NOT_PERMITTED : Cause.UNKNOWN, now);
     }
-    if (poll.alarm() instanceof Reading.Unsupported
-        && poll.codes() instanceof Reading.Value<Set<FaultCode>> codes) {
-      return answered(Severity.NONE, codes.value(), poll.startedAt());
+    if (poll.codes() instanceof Reading.Value<Set<FaultCode>> codes) {
+      return answered(rating, codes.value(), poll.startedAt());
     }
-    return unanswered(poll.alarm(), now);
+    boolean clear = rating.equals(Optional.of(Severity.NONE));
+    if (rating.isPresent()
+        && (poll.codes() instanceof Reading.Unsupported || denied(poll.codes()))) {
+      return answered(rating, clear ? Set.of() : sightings.keySet(), poll.startedAt());
+    }
+    return unanswered(poll.codes(), clear ? Cause.CODES_ONLY : Cause.UNKNOWN, now);
   }
 
   HealthRecord asLost() {
@@ -115,7 +126,8 @@ record HealthRecord(
         || sightings.values().stream().anyMatch(sighting -> sighting.keptUntil().isPresent());
   }
 
-  private HealthRecord answered(Severity rating, Set<FaultCode> listed, Instant pollStart) {
+  private HealthRecord answered(
+      Optional<Severity> rating, Set<FaultCode> listed, Instant pollStart) {
     Map<FaultCode, Sighting> next = new HashMap<>();
     for (FaultCode code : listed) {
       Sighting before = sightings.get(code);
@@ -130,18 +142,24 @@ record HealthRecord(
           }
         });
     return new HealthRecord(
-        true, false, rating, isMajor(rating) && listed.isEmpty(), next, Optional.empty());
+        true,
+        false,
+        rating,
+        rating.filter(HealthRecord::isMajor).isPresent() && listed.isEmpty(),
+        next,
+        Optional.empty());
   }
 
-  private HealthRecord unanswered(Reading<?> failure, Instant now) {
-    Instant since = silence.map(Silence::since).orElse(now);
+  private HealthRecord unanswered(Reading<?> failure, Cause cause, Instant now) {
+    Instant since =
+        silence.filter(before -> before.cause() == cause).map(Silence::since).orElse(now);
     return new HealthRecord(
         true,
         lost,
         alarm,
         unexplained,
         sightings,
-        Optional.of(new Silence(since, failure.describe(), denied(failure))));
+        Optional.of(new Silence(since, failure.describe(), cause)));
   }
 
   static boolean isMajor(Severity severity) {

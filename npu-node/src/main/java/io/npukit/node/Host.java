@@ -49,7 +49,7 @@ final class Host {
     Set<String> driverFiles = new HashSet<>();
     for (String file :
         Product.of(chips).map(found -> found.kit().driverFiles()).orElse(List.of())) {
-      if (Files.exists(root.resolve(file.substring(1)))) {
+      if (root.resolve(file.substring(1)).toFile().exists()) {
         driverFiles.add(file);
       }
     }

@@ -3,6 +3,7 @@ package io.npukit.node;
 import io.npukit.dcmi.PhysicalId;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * What the host's file system showed.
@@ -19,5 +20,11 @@ record HostFacts(
     deviceNodes = Set.copyOf(deviceNodes);
     driverFiles = Set.copyOf(driverFiles);
     numaNodes = Map.copyOf(numaNodes);
+  }
+
+  /** Each chip has a block of 16 vNPU IDs, from 100 up. */
+  boolean showsVnpuOf(PhysicalId chip) {
+    int first = 100 + 16 * chip.value();
+    return IntStream.range(first, first + 16).anyMatch(id -> deviceNodes.contains("vdavinci" + id));
   }
 }

@@ -15,6 +15,9 @@ sealed interface Input {
   /** The driver cannot be used, or has nothing to drive. */
   record DriverUnavailable(DriverStatus status) implements Input {}
 
+  /** Initialising the driver again failed or hangs, so no chip can answer until a scan succeeds. */
+  record InitFailed(DriverStatus status) implements Input {}
+
   /** The driver listed its chips. */
   record Scanned(Inventory inventory, HostFacts host) implements Input {}
 

@@ -13,7 +13,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Follows a node's chips through the driver, and holds the one record of them.
  *
- * <p>Thread-safe. No method waits for the driver, which only this object's own threads enter.
+ * <p>Thread-safe. No method waits for the driver, which only this object's own threads enter. If
+ * one of them ends with an exception the snapshot freezes, so a daemon should exit on that.
  */
 public final class LiveNode implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LiveNode.class);
@@ -77,11 +78,6 @@ public final class LiveNode implements AutoCloseable {
    */
   public NodeSnapshot claim(Set<PhysicalId> chips) {
     return store.apply(new Input.Claimed(Set.copyOf(chips)));
-  }
-
-  /** Returns false if one of the threads has ended, so that only a restart helps. */
-  public boolean isAlive() {
-    return threads.stream().allMatch(Thread::isAlive);
   }
 
   /** Stops following the node. It does not wait for a driver call that hangs. */

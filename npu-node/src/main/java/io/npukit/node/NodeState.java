@@ -14,6 +14,7 @@ import java.util.TreeMap;
 record NodeState(
     NodeSettings settings,
     DriverStatus driver,
+    boolean initFailed,
     Optional<Product> product,
     Optional<ContainerSetup> setup,
     HostFacts host,
@@ -30,6 +31,7 @@ record NodeState(
     return new NodeState(
         settings,
         DriverStatus.STARTING,
+        false,
         Optional.empty(),
         Optional.empty(),
         HostFacts.NONE,
@@ -38,16 +40,16 @@ record NodeState(
         Usage.NONE);
   }
 
-  NodeState withDriver(DriverStatus next) {
-    return new NodeState(settings, next, product, setup, host, gaps, chips, usage);
+  NodeState withDriver(DriverStatus next, boolean nextInitFailed) {
+    return new NodeState(settings, next, nextInitFailed, product, setup, host, gaps, chips, usage);
   }
 
   NodeState withChips(NavigableMap<PhysicalId, ChipRecord> next) {
-    return new NodeState(settings, driver, product, setup, host, gaps, next, usage);
+    return new NodeState(settings, driver, initFailed, product, setup, host, gaps, next, usage);
   }
 
   NodeState withUsage(Usage next) {
-    return new NodeState(settings, driver, product, setup, host, gaps, chips, next);
+    return new NodeState(settings, driver, initFailed, product, setup, host, gaps, chips, next);
   }
 
   /** Returns whether the chip is of the one family that this node serves. */

@@ -25,7 +25,10 @@ record Transitions(FaultTable table) {
       return update(
           state,
           poll.chip(),
-          chip -> chip.missing() ? chip : chip.with(chip.health().afterPoll(poll, now)));
+          chip ->
+              chip.missing()
+                  ? chip
+                  : chip.with(chip.health().afterPoll(poll, state.initFailed(), now)));
     }
     if (input instanceof Input.Inspected answers) {
       return update(state, answers.chip(), chip -> chip.with(answers));
@@ -44,7 +47,10 @@ record Transitions(FaultTable table) {
       return scanned(state, scan.inventory(), scan.host());
     }
     if (input instanceof Input.DriverUnavailable unavailable) {
-      return state.withDriver(unavailable.status());
+      return state.withDriver(unavailable.status(), state.initFailed());
+    }
+    if (input instanceof Input.InitFailed failure) {
+      return state.withDriver(failure.status(), true);
     }
     if (input instanceof Input.Held held) {
       return state.withUsage(state.usage().withHeld(held.source(), held.chips()));
@@ -75,6 +81,7 @@ record Transitions(FaultTable table) {
     return new NodeState(
         state.settings(),
         product.isPresent() || all.isEmpty() ? DriverStatus.WORKING : unsupported(all),
+        false,
         product,
         product.map(known -> ContainerSetup.of(known, host, state.settings().injection())),
         host,

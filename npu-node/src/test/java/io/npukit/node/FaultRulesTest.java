@@ -104,7 +104,15 @@ class FaultRulesTest {
 
   @Test
   void anUnlistedCodeWithNoRatingIsSerious() {
-    assertThat(node.hold(3).poll(3, NONE, UNLISTED).availability(3)).isEqualTo(WITHDRAWN);
+    node.hold(3)
+        .poll(3, new Reading.Unsupported<>("dcmi_health"), new Reading.Value<>(Set.of(UNLISTED)));
+
+    assertThat(node.availability(3)).isEqualTo(WITHDRAWN);
+  }
+
+  @Test
+  void anUnlistedNoticeFoundByAPollSparesTheJobAsItsEventWould() {
+    assertThat(node.hold(3).poll(3, NONE, UNLISTED).availability(3)).isEqualTo(DRAINING);
   }
 
   @Test

@@ -15,6 +15,8 @@ import io.npukit.dcmi.CardId;
 import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.Inventory;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -87,6 +89,16 @@ class InventoryRulesTest {
   void aChipWithVnpusIsNotOfferedWhole() {
     assertThat(node.inspect(1, 2, null, null).availability(1)).isEqualTo(Availability.UNLISTED);
     assertThat(node.inspect(1, null, null, null).availability(1)).isEqualTo(Availability.UNLISTED);
+    assertThat(node.inspect(1, 0, null, null).availability(1)).isEqualTo(AVAILABLE);
+  }
+
+  @Test
+  void whereTheDriverHasNeverToldOfVnpusTheirDeviceNodesDo() {
+    HostFacts host = new HostFacts(Set.of("davinci_manager", "vdavinci116"), Set.of(), Map.of());
+    node.apply(new Input.Scanned(new Inventory(chips(ASCEND_910, 0, 1), List.of()), host));
+
+    assertThat(node.availability(0)).isEqualTo(AVAILABLE);
+    assertThat(node.availability(1)).isEqualTo(Availability.UNLISTED);
     assertThat(node.inspect(1, 0, null, null).availability(1)).isEqualTo(AVAILABLE);
   }
 

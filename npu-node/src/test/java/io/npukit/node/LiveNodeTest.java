@@ -72,14 +72,6 @@ class LiveNodeTest {
 
       installed.set(true);
       awaitChip3(node::snapshot, AVAILABLE);
-      assertThat(node.isAlive()).isTrue();
-    }
-  }
-
-  @Test
-  void aThreadThatEndsIsNoticed() {
-    try (LiveNode node = start(ofSeconds(5), () -> SimulatedDriver.of("no such machine"))) {
-      await().atMost(PATIENCE).dontCatchUncaughtExceptions().until(() -> !node.isAlive());
     }
   }
 

@@ -1,5 +1,6 @@
 package io.npukit.node;
 
+import static io.npukit.dcmi.Family.ASCEND_910;
 import static io.npukit.dcmi.Severity.MAJOR;
 import static io.npukit.dcmi.Severity.MINOR;
 import static io.npukit.dcmi.Severity.NONE;
@@ -7,6 +8,7 @@ import static io.npukit.node.Availability.AVAILABLE;
 import static io.npukit.node.Availability.DRAINING;
 import static io.npukit.node.Availability.WITHDRAWN;
 import static io.npukit.node.TestNode.SEPARATE;
+import static io.npukit.node.TestNode.chips;
 import static io.npukit.node.TestNode.failed;
 import static io.npukit.node.TestNode.ids;
 import static java.time.Duration.ofMillis;
@@ -20,6 +22,8 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SilentDriverTest {
   private final TestNode node = TestNode.healthy910();
@@ -114,9 +118,31 @@ class SilentDriverTest {
   }
 
   @Test
-  void missingPrivilegesAreNamedAndNeverEndAJob() {
-    node.hold(3).poll(3, failed(-8002), failed(-8002)).poll(4, failed(-8002), failed(-8002));
-    node.after(Duration.ofDays(1)).poll(3, failed(-8002), failed(-8002));
+  void aFailingCodeQueryEndsNoJobWhileTheAlarmIsClear() {
+    node.hold(3, 4).poll(3, new Reading.Value<>(NONE), failed(-8005));
+    node.poll(4, new Reading.Value<>(MAJOR), failed(-8005)).after(ofSeconds(60));
+
+    assertThat(node.availability(3)).isEqualTo(DRAINING);
+    assertThat(node.availability(4)).isEqualTo(WITHDRAWN);
+  }
+
+  @Test
+  void ourOwnFailedInitEndsNoJobAndDoesNotUseUpItsMinute() {
+    node.hold(3).apply(new Input.InitFailed(DriverStatus.broken("Init failed.")));
+    node.stall(4).poll(3, failed(-8008), failed(-8008)).after(Duration.ofDays(1)).stall(3);
+
+    assertThat(node.availability(3)).isEqualTo(DRAINING);
+    assertThat(node.availability(4)).isEqualTo(WITHDRAWN);
+    node.scan(chips(ASCEND_910, 3, 4)).stall(3);
+    assertThat(node.after(ofSeconds(59)).availability(3)).isEqualTo(DRAINING);
+    assertThat(node.after(ofSeconds(1)).availability(3)).isEqualTo(WITHDRAWN);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {-8002, -8013})
+  void missingPrivilegesAreNamedAndNeverEndAJob(int code) {
+    node.hold(3).poll(3, failed(code), failed(code)).poll(4, failed(code), failed(code));
+    node.after(Duration.ofDays(1)).poll(3, failed(code), failed(code));
 
     assertThat(node.availability(3)).isEqualTo(DRAINING);
     assertThat(node.availability(4)).isEqualTo(WITHDRAWN);

@@ -40,7 +40,7 @@ final class Backups {
   Path freeName(Instant now) {
     for (Instant time = now; ; time = time.plusMillis(1)) {
       Path backup = live.resolveSibling(name(time));
-      if (!Files.exists(backup, NOFOLLOW_LINKS)) {
+      if (!backup.toFile().exists() && !Files.isSymbolicLink(backup)) {
         return backup;
       }
     }

@@ -99,6 +99,22 @@ class HealthIT {
   }
 
   @Test
+  void anInitThatFailsWhileLookingForALateCardSparesTheRunningJob() throws Exception {
+    rig.node("910-8").library.setBooting(7, true);
+    rig.start();
+    rig.kubelet.awaitAllocatable(NPU, 7);
+    rig.kubelet.admit("trainer", NPU, 4);
+
+    rig.library.fail("dcmi_init", ALL_CHIPS, -8005);
+    rig.awaitUnhealthy(4, 5, 6);
+    rig.library.reset();
+    rig.kubelet.awaitAllocatable(NPU, 8);
+
+    assertThat(rig.kubelet.lists(NPU))
+        .allMatch(list -> list.healthyIds().containsAll(ids(0, 1, 2, 3)));
+  }
+
+  @Test
   void faultsFindTheirChipAfterAnotherHasVanishedAndItReturns() throws Exception {
     // The booting card makes the plugin initialise the driver again, which renumbers the chips.
     rig.node("910-8").library.setBooting(0, true);

@@ -16,6 +16,7 @@ import org.slf4j.LoggerFactory;
 /** Keeps the CDI spec on disk equal to the node, when CDI is in use. Thread-safe. */
 final class CdiFile {
   private static final Logger LOG = LoggerFactory.getLogger(CdiFile.class);
+  private static final String DRIVER_LIBRARIES = "/usr/local/Ascend/driver/lib64";
 
   private final Path file;
   private final Supplier<NodeSnapshot> node;
@@ -38,7 +39,7 @@ final class CdiFile {
       return problem;
     }
     CdiSpec spec = KubeletViews.cdiSpec(now, setup.get());
-    if (spec.equals(written) && Files.exists(file)) {
+    if (spec.equals(written) && Files.isRegularFile(file)) {
       problem = Optional.empty();
       return problem;
     }
@@ -47,6 +48,12 @@ final class CdiFile {
       written = spec;
       problem = Optional.empty();
       LOG.info("Wrote the CDI spec {}, which mounts {}.", file, setup.get().driverFiles());
+      if (!setup.get().driverFiles().contains(DRIVER_LIBRARIES)) {
+        LOG.warn(
+            "The plugin cannot see {}, so pods get no driver libraries. Mount it into the plugin's"
+                + " pod, or point -hostRoot at the host's root.",
+            DRIVER_LIBRARIES);
+      }
     } catch (IOException e) {
       String text =
           "Cannot write the CDI spec "

@@ -38,7 +38,7 @@ final class HolderReader implements AutoCloseable {
   }
 
   void readCheckpoint() {
-    if (!Files.exists(paths.checkpoint())) {
+    if (!Files.isRegularFile(paths.checkpoint())) {
       return;
     }
     read(

@@ -11,9 +11,6 @@ import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,14 +27,7 @@ public final class KubeletBridge implements AutoCloseable {
   private final BridgeSettings settings;
   private final KubeletPaths paths;
   private final CdiFile cdiFile;
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(
-          body -> {
-            Thread thread = new Thread(body, "npukit-kubelet-upkeep");
-            thread.setDaemon(true);
-            return thread;
-          });
-  private final Future<?> upkeep;
+  private final Thread upkeep = new Thread(this::keepUp, "npukit-kubelet-upkeep");
 
   private volatile @Nullable Serving serving;
   private volatile Optional<String> startProblem = Optional.empty();
@@ -50,13 +40,14 @@ public final class KubeletBridge implements AutoCloseable {
     this.settings = settings;
     this.paths = KubeletPaths.under(settings.hostRoot());
     this.cdiFile = new CdiFile(settings.hostRoot(), node::snapshot);
-    this.upkeep = timer.scheduleWithFixedDelay(this::keepUp, 1, UPKEEP_SECONDS, SECONDS);
   }
 
   /** Starts serving in the background, and returns at once. */
   public static KubeletBridge start(LiveNode node, BridgeSettings settings) {
     KubeletBridge bridge = new KubeletBridge(node, settings);
     node.watch("kubelet-list", bridge::show);
+    bridge.upkeep.setDaemon(true);
+    bridge.upkeep.start();
     return bridge;
   }
 
@@ -75,11 +66,6 @@ public final class KubeletBridge implements AutoCloseable {
         : Optional.of(status.detail());
   }
 
-  /** Returns false if the periodic work has ended, so that only a restart helps. */
-  public boolean isAlive() {
-    return !upkeep.isDone();
-  }
-
   /** Opens a new socket and registers again, if it has begun to serve. */
   public void registerAgain() {
     Serving now = serving;
@@ -92,7 +78,7 @@ public final class KubeletBridge implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    timer.shutdownNow();
+    upkeep.interrupt();
     Serving now = serving;
     if (now != null) {
       now.server().close();
@@ -101,12 +87,18 @@ public final class KubeletBridge implements AutoCloseable {
   }
 
   private void keepUp() {
-    Serving now = serving;
-    if (now != null) {
-      now.holders().readCheckpoint();
-      now.holders().readPodResources();
+    try {
+      for (SECONDS.sleep(1); ; SECONDS.sleep(UPKEEP_SECONDS)) {
+        Serving now = serving;
+        if (now != null) {
+          now.holders().readCheckpoint();
+          now.holders().readPodResources();
+        }
+        show();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
-    show();
   }
 
   private synchronized void show() {
