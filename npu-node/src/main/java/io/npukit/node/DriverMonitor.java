@@ -142,11 +142,13 @@ final class DriverMonitor implements Runnable {
     Reading<Boolean> outcome = driver.subscribe(poller::onEvent);
     subscriptionSettled =
         outcome instanceof Reading.Value || outcome instanceof Reading.Unsupported;
-    if (!(outcome instanceof Reading.Value)
-        && !outcome.describe().equals(lastSubscriptionFailure)) {
+    if (outcome instanceof Reading.Value) {
+      LOG.info("Subscribed to the driver's fault events.");
+    } else if (!outcome.describe().equals(lastSubscriptionFailure)) {
       lastSubscriptionFailure = outcome.describe();
       LOG.info(
-          "The driver sends no fault events ({}), so faults show at the next poll, within {} s.",
+          "No fault events {} ({}), so faults show at the next poll, within {} s.",
+          subscriptionSettled ? "on this node" : "yet",
           lastSubscriptionFailure,
           period.toSeconds());
     }
