@@ -13,7 +13,17 @@ final class AcrossCards implements Rule {
   }
 
   @Override
+  public int spare(Search search) {
+    return -search.missing(search.pool());
+  }
+
+  @Override
+  public int room(Wiring wiring, long pool, int count) {
+    return Long.bitCount(pool) / count;
+  }
+
+  @Override
   public String describe(Wiring wiring, int count) {
-    return "chips of any cards will do";
+    return "chips of any " + wiring.product.groupNoun + "s will do";
   }
 }

@@ -14,6 +14,16 @@ final class AnyChips implements Rule {
   }
 
   @Override
+  public int spare(Search search) {
+    return -search.missing(search.pool());
+  }
+
+  @Override
+  public int room(Wiring wiring, long pool, int count) {
+    return Long.bitCount(pool) / count;
+  }
+
+  @Override
   public String describe(Wiring wiring, int count) {
     return "any chips will do";
   }

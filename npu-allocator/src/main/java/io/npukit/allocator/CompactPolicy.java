@@ -9,33 +9,33 @@ final class CompactPolicy extends RulePolicy {
 
   private CompactPolicy() {}
 
-  /** Takes chips that break no free pair first, and within each kind those with a bad port. */
+  /** Takes chips that break no free pair first, and within each kind those with a favoured port. */
   @Override
   long addChips(Search search, long chosen, long from, int count) {
     int size = Long.bitCount(chosen) + count;
     long paired = Masks.whole(search.wiring().pairs, search.pool());
-    long offline = search.node().networkUnhealthy;
-    long set = Numa.fill(search, chosen, from & ~paired & offline, size);
-    set = Numa.fill(search, set, from & ~paired & ~offline, size);
-    set = Numa.fill(search, set, from & paired & offline, size);
-    return Numa.fill(search, set, from & paired & ~offline, size);
+    long favoured = search.favouredPorts();
+    long set = Numa.fill(search, chosen, from & ~paired & favoured, size);
+    set = Numa.fill(search, set, from & ~paired & ~favoured, size);
+    set = Numa.fill(search, set, from & paired & favoured, size);
+    return Numa.fill(search, set, from & paired & ~favoured, size);
   }
 
-  /** Takes the units with the most bad ports first. Each unit's lowest chip stands for it. */
+  /** Takes the units with the most favoured ports first. Each unit's lowest chip stands for it. */
   @Override
   long addUnits(Search search, long chosen, long[] units, long from, int count) {
     if (count == 0) {
       return chosen;
     }
     int size = Long.bitCount(chosen) + count;
-    long offline = search.node().networkUnhealthy & from;
+    long favoured = search.favouredPorts() & from;
     long set = chosen;
-    for (int ports = Math.min(Long.bitCount(units[0]), Long.bitCount(offline));
+    for (int ports = Math.min(Long.bitCount(units[0]), Long.bitCount(favoured));
         ports >= 0;
         ports--) {
       long leaders = 0;
       for (long unit : units) {
-        if (Masks.within(unit, from) && Long.bitCount(unit & offline) == ports) {
+        if (Masks.within(unit, from) && Long.bitCount(unit & favoured) == ports) {
           leaders |= Long.lowestOneBit(unit);
         }
       }
@@ -91,12 +91,12 @@ final class CompactPolicy extends RulePolicy {
   long tieCost(Search search, long set) {
     Node node = search.node();
     long cost = Long.bitCount(set & ~node.inDamagedGroups);
-    cost = (cost << COUNT_BITS) | Long.bitCount(set & ~node.networkUnhealthy);
+    cost = (cost << COUNT_BITS) | Long.bitCount(set & ~search.favouredPorts());
     return (cost << Numa.COST_BITS) | Numa.cost(search, set);
   }
 
   @Override
-  public String toString() {
-    return "compact";
+  int score(Search search, Rule rule, int spare) {
+    return CompactScore.of(search, rule, spare);
   }
 }

@@ -3,7 +3,6 @@ package io.npukit.allocator;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -33,7 +32,7 @@ public final class Machine {
     this.numaNodes = numaNodes;
   }
 
-  /** Returns the names that {@link #named} knows. */
+  /** Returns the names of the eight standard machines. */
   public static List<String> names() {
     return NAMES;
   }
@@ -41,22 +40,20 @@ public final class Machine {
   /**
    * Returns a standard machine, with IDs from 0 and no NUMA layout. Letter case is ignored.
    *
-   * @throws IllegalArgumentException if the name is not one of {@link #names}
+   * <p>The name is {@code 910-8}, {@code 910-4}, {@code A2-8}, {@code A2-16}, {@code A3-16}, or a
+   * server with N chips on cards: {@code 300T-N}, {@code 300I-N} (four chips a card), {@code
+   * 300I-Duo-N} (two) or {@code 310P-N} (one, as on the Atlas 300I Pro).
+   *
+   * @throws IllegalArgumentException if the name has none of these forms, or N is over 64 or makes
+   *     no whole number of cards
    */
   public static Machine named(String name) {
-    return switch (name.strip().toUpperCase(Locale.ROOT)) {
-      case "910-8" -> ascend910(ChipSet.range(0, 8));
-      case "910-4" -> ascend910(ChipSet.range(0, 4));
-      case "300T-2" -> trainingCards(ChipSet.range(0, 2));
-      case "A2-8" -> a2(ChipSet.range(0, 8));
-      case "A2-16" -> a2Box16(ChipSet.range(0, 16));
-      case "A3-16" -> a3(ChipSet.range(0, 16));
-      case "300I-16" -> byId(Product.ATLAS_300I, ChipSet.range(0, 16));
-      case "300I-DUO-8" -> byId(Product.ATLAS_300I_DUO, ChipSet.range(0, 8));
-      default ->
-          throw new IllegalArgumentException(
-              "Unknown machine \"" + name + "\". Use one of " + String.join(", ", NAMES) + ".");
-    };
+    return MachineNames.parse(name);
+  }
+
+  /** Starts the description of a caller's own topology, which gets the given {@link #name}. */
+  public static MachineBuilder builder(String name) {
+    return new MachineBuilder(name);
   }
 
   /**
@@ -101,7 +98,7 @@ public final class Machine {
    * @throws IllegalArgumentException if a card has over 4 chips or a chip is on two cards
    */
   public static Machine atlas300I(List<ChipSet> cards) {
-    return byCard(Product.ATLAS_300I, cards);
+    return ofGroups(Product.ATLAS_300I, cards, null);
   }
 
   /**
@@ -112,7 +109,7 @@ public final class Machine {
    * @throws IllegalArgumentException if a card has over 2 chips or a chip is on two cards
    */
   public static Machine atlas300IDuo(List<ChipSet> cards) {
-    return byCard(Product.ATLAS_300I_DUO, cards);
+    return ofGroups(Product.ATLAS_300I_DUO, cards, null);
   }
 
   /** Returns a server with single-chip cards. Any set is legal. */
@@ -120,34 +117,39 @@ public final class Machine {
     return byId(Product.INDEPENDENT, chips);
   }
 
-  private static Machine byId(Product product, ChipSet chips) {
-    return create(product, chips, product.groupsById(chips));
+  static Machine byId(Product product, ChipSet chips) {
+    return create(new Wiring(product, chips, product.groupsById(chips), null));
   }
 
-  private static Machine byCard(Product product, List<ChipSet> cards) {
+  static Machine ofGroups(Product product, List<ChipSet> groups, @Nullable CustomRules custom) {
     ChipSet chips = ChipSet.of();
     Map<Integer, ChipSet> byLowestId = new TreeMap<>();
-    for (ChipSet card : cards) {
-      if (card.size() > product.groupSize) {
+    for (ChipSet group : groups) {
+      if (group.size() > product.groupSize) {
         throw new IllegalArgumentException(
-            "A card of this product has at most " + product.groupSize + " chips, got " + card);
+            "A %s of this product has at most %s chips, got %s"
+                .formatted(product.groupNoun, product.groupSize, group));
       }
-      ChipSet repeated = chips.intersect(card);
+      ChipSet repeated = chips.intersect(group);
       if (!repeated.isEmpty()) {
         throw new IllegalArgumentException(
-            "Chips " + repeated + " are on two cards. List each chip once.");
+            "Chips %s are %s. List each chip once."
+                .formatted(repeated, custom == null ? "on two cards" : "in two groups"));
       }
-      if (!card.isEmpty()) {
-        byLowestId.put(card.iterator().next(), card);
-        chips = chips.union(card);
+      if (!group.isEmpty()) {
+        byLowestId.put(group.iterator().next(), group);
+        chips = chips.union(group);
       }
     }
-    return create(product, chips, List.copyOf(byLowestId.values()));
+    return create(new Wiring(product, chips, List.copyOf(byLowestId.values()), custom));
   }
 
-  private static Machine create(Product product, ChipSet chips, List<ChipSet> groups) {
-    Wiring wiring = new Wiring(product, chips, groups);
-    return new Machine(wiring, groups, numaMasks(wiring.numbering, Map.of()));
+  private static Machine create(Wiring wiring) {
+    List<ChipSet> groups = new ArrayList<>();
+    for (long group : wiring.groups) {
+      groups.add(wiring.numbering.set(group));
+    }
+    return new Machine(wiring, List.copyOf(groups), numaMasks(wiring.numbering, Map.of()));
   }
 
   /**
@@ -178,7 +180,9 @@ public final class Machine {
 
   /** Returns a name for people: the product and, but for a Box16, its count of chips. */
   public String name() {
-    return wiring.product.machineName(chips().size());
+    return wiring.custom != null
+        ? wiring.custom.name()
+        : wiring.product.machineName(chips().size());
   }
 
   /** Returns all chips. */
@@ -191,7 +195,10 @@ public final class Machine {
     return groups;
   }
 
-  /** Returns whether one pod may have exactly this set; not if it is empty or has foreign chips. */
+  /**
+   * Returns whether a job of one pod may have exactly this set; not if it is empty or has foreign
+   * chips.
+   */
   public boolean isLegal(ChipSet set) {
     return chips().containsAll(set) && wiring.allows(wiring.numbering.mask(set));
   }
@@ -207,12 +214,14 @@ public final class Machine {
   }
 
   /**
-   * Machines are equal if they have the same product, groups and sets of chips that share a CPU.
+   * Machines are equal if they have the same product or rules, groups and sets of chips that share
+   * a CPU.
    */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Machine machine
         && wiring.product == machine.wiring.product
+        && Objects.equals(wiring.custom, machine.wiring.custom)
         && groups.equals(machine.groups)
         && Arrays.equals(numaNodes, machine.numaNodes);
   }

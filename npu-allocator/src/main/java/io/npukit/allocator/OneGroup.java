@@ -24,7 +24,7 @@ record OneGroup(Fit vendorFit, Fit compactFit) implements Rule {
     long bestCost = Long.MAX_VALUE;
     for (long group : search.wiring().groups) {
       long available = group & search.pool();
-      if (Long.bitCount(available) < search.count() || !Masks.within(required, group)) {
+      if (!holds(search, group)) {
         continue;
       }
       long set = policy.addChips(search, required, available & ~required, search.missing(required));
@@ -37,6 +37,33 @@ record OneGroup(Fit vendorFit, Fit compactFit) implements Rule {
       }
     }
     return best;
+  }
+
+  @Override
+  public int spare(Search search) {
+    // As unsigned numbers, the negative remainders of groups without room are the largest.
+    long tightest = Integer.toUnsignedLong(NO_FIT);
+    for (long group : search.wiring().groups) {
+      if (Masks.within(search.required(), group)) {
+        tightest =
+            Math.min(tightest, Integer.toUnsignedLong(-search.missing(group & search.pool())));
+      }
+    }
+    return (int) tightest;
+  }
+
+  /** Returns whether the group has a legal set. */
+  static boolean holds(Search search, long group) {
+    return search.missing(group & search.pool()) <= 0 && Masks.within(search.required(), group);
+  }
+
+  @Override
+  public int room(Wiring wiring, long pool, int count) {
+    int room = 0;
+    for (long group : wiring.groups) {
+      room += Long.bitCount(group & pool) / count;
+    }
+    return room;
   }
 
   @Override

@@ -15,7 +15,10 @@ enum Product {
   A3("A3", "module", 2, true, "SIO within a module, switched HCCS between modules"),
   ATLAS_300I("300I", "card", 4, false, "up to four chips per card, no links between cards"),
   ATLAS_300I_DUO("300I-Duo", "card", 2, true, "HCCS within a card, PCIe between cards"),
-  INDEPENDENT("cards", "card", 1, false, "one chip per card, PCIe between cards");
+  INFERENCE_CARDS("310P", "card", 1, false, "one chip per card, PCIe between cards"),
+  INDEPENDENT("cards", "card", 1, false, "one chip per card, PCIe between cards"),
+  /** Its name and rules are in a {@link CustomRules}. */
+  CUSTOM("custom", "group", 64, true, "direct links within a group");
 
   private final String family;
 
@@ -44,6 +47,25 @@ enum Product {
     return family + "-" + (this == A2_BOX16 ? 16 : chipCount);
   }
 
+  /** Returns whether a job that uses the network must do without chips whose port is unhealthy. */
+  boolean needsHealthyPorts() {
+    return this == ASCEND_910 || this == A2 || this == A2_BOX16 || this == A3 || this == CUSTOM;
+  }
+
+  /** Returns whether two pods of one job can work together on one node. */
+  boolean sharesNodes() {
+    return this != ASCEND_910 && this != TRAINING_CARDS && this != A3;
+  }
+
+  /** Returns the rule for a pod of a multi-pod job, given that for a lone pod of the same size. */
+  @Nullable Rule ruleAmongPods(int size, long[] groups, @Nullable Rule alone) {
+    if (this == A3 && size == 1) {
+      return null;
+    }
+    boolean split = this == A2_BOX16 && size > 8 && alone != null && groups.length == 2;
+    return split ? new EvenSplit(groups[0], groups[1]) : alone;
+  }
+
   /** Returns the groups of a product whose wiring follows from the IDs. */
   List<ChipSet> groupsById(ChipSet chips) {
     Map<Integer, ChipSet> groups = new TreeMap<>();
@@ -70,7 +92,7 @@ enum Product {
   /** Returns the rule for sets of {@code size} chips, or null if the product allows none. */
   @Nullable Rule rule(int size, long[] groups, long[] pairs, int largestGroup) {
     return switch (this) {
-      case TRAINING_CARDS, A2, INDEPENDENT -> new AnyChips();
+      case TRAINING_CARDS, A2, INFERENCE_CARDS, INDEPENDENT, CUSTOM -> new AnyChips();
       case ASCEND_910 ->
           switch (size) {
             case 1 -> new OneGroup(Fit.EVEN_REMAINDER, Fit.EVEN_REMAINDER);

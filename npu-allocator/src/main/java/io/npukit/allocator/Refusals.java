@@ -14,7 +14,7 @@ final class Refusals {
     if (!machine.chips().containsAll(request.mustInclude())) {
       return Reason.UNKNOWN_CHIP;
     }
-    if (!fits(idle(machine), Request.of(request.count()))) {
+    if (!isLegalSize(machine, request)) {
       return Reason.ILLEGAL_SIZE;
     }
     return Search.of(node, request) == null ? Reason.TOO_FEW_FREE : Reason.NO_LEGAL_SET;
@@ -27,23 +27,30 @@ final class Refusals {
 
   private static String cause(Node node, Request request) {
     Machine machine = node.machine();
-    ChipSet pool = node.free().union(request.mustInclude());
+    ChipSet pool =
+        node.wiring.numbering.set(node.usable(request.scope())).union(request.mustInclude());
+    ChipSet offline = node.free().minus(pool);
+    String ports =
+        offline.isEmpty() ? "" : ", not counting " + offline + " with an unhealthy network port";
     return switch (reason(node, request)) {
       case UNKNOWN_CHIP ->
           "it has the chips " + machine.chips() + " and lacks " + pool.minus(machine.chips());
       case ILLEGAL_SIZE -> {
-        List<Integer> sizes = fittingSizes(idle(machine), ChipSet.of());
-        yield sizes.isEmpty() ? "it has no chips" : "a pod may have " + Words.alternatives(sizes);
+        List<Integer> sizes = fittingSizes(idle(machine), resized(request, 1));
+        String none = machine.chips().isEmpty() ? "it has no chips" : "it has no legal set at all";
+        yield sizes.isEmpty() ? none : "a pod may have " + Words.alternatives(sizes);
       }
       case TOO_FEW_FREE ->
-          pool.isEmpty() ? "none is free" : "it has only " + pool.size() + " free, " + pool;
+          (pool.isEmpty() ? "none is free" : "it has only " + pool.size() + " free, " + pool)
+              + ports;
       case NO_LEGAL_SET ->
-          "%s, and the free chips by %s are %s"
+          "%s, and the free chips by %s are %s%s"
               .formatted(
-                  Objects.requireNonNull(machine.wiring.rule(request.count()))
+                  Objects.requireNonNull(machine.wiring.rule(request.count(), request.scope()))
                       .describe(machine.wiring, request.count()),
                   machine.wiring.product.groupNoun,
-                  byGroup(machine, pool));
+                  byGroup(machine, pool),
+                  ports);
     };
   }
 
@@ -58,27 +65,38 @@ final class Refusals {
   }
 
   private static String remedy(Node node, Request request) {
-    List<Integer> sizes = fittingSizes(node, request.mustInclude());
+    List<Integer> sizes = fittingSizes(node, request);
     String including = request.mustInclude().isEmpty() ? "" : " including " + request.mustInclude();
     return sizes.isEmpty()
         ? "No request" + including + " would fit now"
         : "A request for " + Words.alternatives(sizes) + including + " would fit now";
   }
 
-  private static List<Integer> fittingSizes(Node node, ChipSet mustInclude) {
+  static List<Integer> fittingSizes(Node node, Request request) {
     List<Integer> sizes = new ArrayList<>();
-    for (int size = Math.max(1, mustInclude.size());
+    for (int size = Math.max(1, request.mustInclude().size());
         size <= node.machine().chips().size();
         size++) {
-      if (fits(node, Request.of(size).including(mustInclude))) {
+      if (fits(node, resized(request, size).including(request.mustInclude()))) {
         sizes.add(size);
       }
     }
-    return sizes;
+    return List.copyOf(sizes);
+  }
+
+  /** Returns whether the machine, when idle, has a legal set of the request's size. */
+  static boolean isLegalSize(Machine machine, Request request) {
+    return fits(idle(machine), resized(request, request.count()));
+  }
+
+  /** Returns a request of the same scope, without must-include chips. */
+  private static Request resized(Request request, int size) {
+    return Request.of(size).withScope(request.scope());
   }
 
   private static boolean fits(Node node, Request request) {
-    return VendorPolicy.INSTANCE.place(node, request) instanceof Placement.Placed;
+    Search search = Search.of(node, request);
+    return search != null && search.fits();
   }
 
   private static Node idle(Machine machine) {

@@ -4,27 +4,21 @@ package io.npukit.allocator;
  * A built-in policy: the preferences that a {@link Rule} consults, and the check that every answer
  * passes. All sets are masks, and for all costs the lowest wins.
  */
-abstract class RulePolicy implements Policy {
+abstract class RulePolicy {
   private static final int TIE_BITS = 42;
-
-  @Override
-  public final Placement place(Node node, Request request) {
-    Search search = Search.of(node, request);
-    long set = search == null ? Masks.NONE : choose(search);
-    return set == Masks.NONE
-        ? new Placement.Refused(node, request)
-        : new Placement.Placed(node.machine().wiring.numbering.set(set));
-  }
 
   /** Returns a checked, legal set, or {@link Masks#NONE}. */
   final long choose(Search search) {
-    Rule rule = search.wiring().rule(search.count());
+    Rule rule = search.rule();
     long set = rule == null ? Masks.NONE : rule.find(search, this);
-    if (set != Masks.NONE && !search.wiring().allows(search.checked(set))) {
+    if (set != Masks.NONE && !search.accepts(set)) {
       throw search.bug(set);
     }
     return set;
   }
+
+  /** Scores a node where the request fits and leaves {@link Rule#spare}; the highest wins. */
+  abstract int score(Search search, Rule rule, int spare);
 
   /** Joins a cost below 2^21 and a {@link #tieCost}, which then only decides between equals. */
   static long cost(int first, long tieCost) {

@@ -49,7 +49,7 @@ final class VendorPolicy extends RulePolicy {
   }
 
   @Override
-  public String toString() {
-    return "vendor";
+  int score(Search search, Rule rule, int spare) {
+    return VendorScore.of(search, rule, spare);
   }
 }

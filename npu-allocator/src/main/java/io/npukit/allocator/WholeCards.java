@@ -15,7 +15,7 @@ final class WholeCards implements Rule {
 
   @Override
   public boolean allows(Wiring wiring, long set) {
-    return Long.bitCount(set & onDoubleCards & ~Masks.whole(doubleCards, set)) <= 1;
+    return Long.bitCount(halves(set)) <= 1;
   }
 
   @Override
@@ -67,6 +67,68 @@ final class WholeCards implements Rule {
     long splitCard = Masks.touched(doubleCards, unlinked);
     int shape = Long.bitCount(unlinked) * 4 + Long.bitCount(splitCard & search.pool());
     return RulePolicy.cost(shape, policy.tieCost(search, set));
+  }
+
+  @Override
+  public int spare(Search search) {
+    if (search.required() != 0 && find(search, VendorPolicy.INSTANCE) == Masks.NONE) {
+      return NO_FIT;
+    }
+    long halves = halves(search.pool());
+    return -search.missing((search.pool() & ~halves) | Long.lowestOneBit(halves));
+  }
+
+  /** Returns the chips whose partner is not among them. */
+  long halves(long chips) {
+    return chips & onDoubleCards & ~Masks.whole(doubleCards, chips);
+  }
+
+  @Override
+  public int room(Wiring wiring, long pool, int count) {
+    int pods = Long.bitCount(pool) / count;
+    while (pods > 0 && !hasRoom(pool, count, pods)) {
+      pods--;
+    }
+    return pods;
+  }
+
+  /** Tries each number of whole cards that might be split between two pods. */
+  private boolean hasRoom(long pool, int count, int pods) {
+    int doubles = Long.bitCount(Masks.whole(doubleCards, pool)) / 2;
+    int singles = Long.bitCount(pool & ~onDoubleCards);
+    int halves = Long.bitCount(halves(pool));
+    for (int split = 0; split <= doubles; split++) {
+      int unlinked = pods * count - 2 * Math.min(doubles - split, pods * (count / 2));
+      // A pod takes one half at most, and a pod of even size only together with a single card.
+      int podsWithAHalf = count % 2 == 1 ? pods : Math.min(pods, unlinked / 2);
+      if (unlinked <= singles + Math.min(halves + 2 * split, podsWithAHalf)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Room depends only on how many cards of each kind are left, so it tries one set of each mix. */
+  @Override
+  public long keepingRoom(Search search, long chosen) {
+    long pool = search.pool();
+    int wanted = room(search.wiring(), pool, search.count()) - 1;
+    if (room(search.wiring(), pool & ~chosen, search.count()) == wanted) {
+      return chosen;
+    }
+    long doubles = Masks.whole(doubleCards, pool);
+    for (long lone : new long[] {0, Long.lowestOneBit(halves(pool)), Long.lowestOneBit(doubles)}) {
+      long unsplit = doubles & ~Masks.touched(doubleCards, lone);
+      for (int cards = search.missing(lone) / 2; cards >= 0; cards--) {
+        long set = VendorPolicy.INSTANCE.addUnits(search, lone, doubleCards, unsplit, cards);
+        set |= Masks.lowest(pool & ~onDoubleCards, search.missing(set));
+        if (search.missing(set) == 0
+            && room(search.wiring(), pool & ~set, search.count()) == wanted) {
+          return set;
+        }
+      }
+    }
+    throw search.bug(chosen);
   }
 
   @Override

@@ -31,6 +31,23 @@ final class WholeUnits implements Rule {
   }
 
   @Override
+  public int spare(Search search) {
+    long available = Masks.whole(units, search.pool());
+    long required = search.required();
+    if (required != 0
+        && (!Masks.within(required, available)
+            || search.missing(Masks.touched(units, required)) < 0)) {
+      return NO_FIT;
+    }
+    return -search.missing(available);
+  }
+
+  @Override
+  public int room(Wiring wiring, long pool, int count) {
+    return Long.bitCount(Masks.whole(units, pool)) / count;
+  }
+
+  @Override
   public String describe(Wiring wiring, int count) {
     return "they must form " + Words.count(count / unitSize, "whole " + noun);
   }

@@ -120,7 +120,7 @@ class BruteForceTest {
     if (closest.isEmpty()) {
       right = candidates.isEmpty();
     } else if (exists) {
-      right = new Placed(closest.get()).equals(Policy.compact().place(node, request));
+      right = closest.get().equals(((Placed) Policy.compact().place(node, request)).chips());
     } else {
       int set = oracle.subset(closest.get());
       int[] groups = oracle.machine.groups().stream().mapToInt(oracle::subset).toArray();

@@ -21,7 +21,7 @@ class CompactPolicyTest {
     Node node = node("910-8", 1, 2, 3, 4, 5, 6, 7);
 
     assertThat(place(node, 2)).containsExactly(1, 2);
-    assertThat(Policy.vendor().place(node, Request.of(2))).isEqualTo(new Placed(ChipSet.of(4, 5)));
+    assertThat(((Placed) Policy.vendor().place(node, Request.of(2))).chips()).containsExactly(4, 5);
   }
 
   @Test

@@ -52,9 +52,9 @@ class VendorPolicyTest {
       assertThat(placement).as(example.why()).isInstanceOf(Refused.class);
     } else {
       // The acceptable sets are listed in ascending order.
-      assertThat(placement)
+      assertThat(((Placed) placement).chips())
           .as(example.why())
-          .isEqualTo(new Placed(ChipSet.copyOf(example.acceptable().get(0))));
+          .isEqualTo(ChipSet.copyOf(example.acceptable().get(0)));
     }
   }
 
@@ -63,6 +63,6 @@ class VendorPolicyTest {
     Machine machine = Machine.named("A2-8").withNumaNodes(Map.of(0, 0, 2, 0, 1, 1, 3, 1));
     Node node = Node.of(machine, machine.chips()).withNetworkUnhealthy(ChipSet.of(7));
 
-    assertThat(Policy.vendor().place(node, Request.of(2))).isEqualTo(new Placed(ChipSet.of(0, 1)));
+    assertThat(((Placed) Policy.vendor().place(node, Request.of(2))).chips()).containsExactly(0, 1);
   }
 }
