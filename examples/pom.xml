@@ -22,6 +22,19 @@
       <groupId>io.npukit</groupId>
       <artifactId>npu-testkit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-dcmi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>kubelet-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Only so that the plugin that this module runs is packaged first. -->
     <dependency>
       <groupId>io.npukit</groupId>
