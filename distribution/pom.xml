@@ -19,6 +19,10 @@
       <groupId>io.npukit</groupId>
       <artifactId>device-plugin-app</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-cli</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -53,6 +53,11 @@
       <artifactId>device-plugin-app</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that the distribution is built before the tests that run it. -->
     <dependency>
       <groupId>io.npukit</groupId>

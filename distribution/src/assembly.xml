@@ -13,10 +13,19 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>src/libexec</directory>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
   </fileSets>
   <files>
     <file>
       <source>../device-plugin-app/target/device-plugin.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>../npu-cli/target/npukit.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>

@@ -40,6 +40,7 @@ class ArchitectureTest {
               "io.npukit.plugin",
               "io.npukit.bridge io.npukit.node io.npukit.dcmi io.npukit.allocator org.slf4j"
                   + " com.sun.net.httpserver"),
+          Map.entry("io.npukit.cli", "io.npukit.allocator picocli com.google.gson"),
           Map.entry("io.npukit.testkit", GRPC + " com.google.gson"));
 
   private static final JavaClasses PRODUCT =
