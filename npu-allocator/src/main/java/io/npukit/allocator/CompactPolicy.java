@@ -12,9 +12,15 @@ final class CompactPolicy extends RulePolicy {
   /** Takes chips that break no free pair first, and within each kind those with a favoured port. */
   @Override
   long addChips(Search search, long chosen, long from, int count) {
+    if (Long.bitCount(from) == count) {
+      return chosen | from;
+    }
     int size = Long.bitCount(chosen) + count;
-    long paired = Masks.whole(search.wiring().pairs, search.pool());
-    long favoured = search.favouredPorts();
+    long paired = from & Masks.whole(search.wiring().pairs, search.pool());
+    long favoured = from & search.favouredPorts();
+    if (favoured == 0 && (paired == 0 || paired == from)) {
+      return Numa.fill(search, chosen, from, size);
+    }
     long set = Numa.fill(search, chosen, from & ~paired & favoured, size);
     set = Numa.fill(search, set, from & ~paired & ~favoured, size);
     set = Numa.fill(search, set, from & paired & favoured, size);
@@ -26,6 +32,9 @@ final class CompactPolicy extends RulePolicy {
   long addUnits(Search search, long chosen, long[] units, long from, int count) {
     if (count == 0) {
       return chosen;
+    }
+    if (Long.bitCount(from) == count * Long.bitCount(units[0])) {
+      return chosen | from;
     }
     int size = Long.bitCount(chosen) + count;
     long favoured = search.favouredPorts() & from;
@@ -52,39 +61,70 @@ final class CompactPolicy extends RulePolicy {
   long fillAcrossGroups(Search search, long chosen, long from) {
     long set = chosen | from;
     while (search.missing(set) < 0) {
-      int surplus = -search.missing(set);
-      long best = set;
-      long bestCost = Long.MAX_VALUE;
-      for (long group : search.wiring().groups) {
-        long available = group & from & set;
-        if (available == 0) {
-          continue;
-        }
-        int free = Long.bitCount(available);
-        int left = Math.min(free, surplus);
-        long smaller = addChips(search, set & ~available, available, free - left);
-        long cost = cost(((Long.SIZE - left) << COUNT_BITS) | free, tieCost(search, smaller));
-        // On a tie, leave the highest group.
-        if (cost <= bestCost) {
-          best = smaller;
-          bestCost = cost;
-        }
-      }
-      set = best;
+      set = leaveOneGroup(search, set, from & set, -search.missing(set));
     }
     return set;
   }
 
+  /** Returns the set without up to {@code surplus} chips of {@code optional}, all of one group. */
+  private long leaveOneGroup(Search search, long set, long optional, int surplus) {
+    long[] groups = search.wiring().groups;
+    int most = 0;
+    int tightest = Integer.MAX_VALUE;
+    for (long group : groups) {
+      int free = Long.bitCount(group & optional);
+      most = Math.max(most, free);
+      tightest = Math.min(tightest, free < surplus ? Integer.MAX_VALUE : free);
+    }
+    int wanted = Math.min(most, tightest);
+    long tied = 0;
+    for (long group : groups) {
+      tied |= Long.bitCount(group & optional) == wanted ? group & optional : 0;
+    }
+    long best = set;
+    long bestCost = Long.MAX_VALUE;
+    for (long group : groups) {
+      long available = group & tied;
+      if (available == 0) {
+        continue;
+      }
+      long smaller = set & ~available;
+      if (wanted > surplus) {
+        smaller = addChips(search, smaller, available, wanted - surplus);
+      }
+      long cost = available == tied ? 0 : tieCost(search, smaller);
+      // On a tie, leave the highest group.
+      if (cost <= bestCost) {
+        best = smaller;
+        bestCost = cost;
+      }
+    }
+    return best;
+  }
+
   /** Spares a wholly free group, then the largest slot made of pairs, then goes by fit. */
   @Override
-  int groupCost(Search search, OneGroup rule, long available, long set) {
+  int groupCost(Search search, OneGroup rule, long available) {
     Wiring wiring = search.wiring();
-    int paired = Long.bitCount(Masks.whole(wiring.pairs, search.pool() & ~set));
-    // Pairs are a slot only for a job that no single group could hold.
-    int pairSlot = paired > wiring.largestGroup ? paired : 0;
     int cost = Long.bitCount(available) == wiring.largestGroup ? 1 : 0;
+    int pairSlot = wiring.pairs.length == 0 ? 0 : pairSlotLeft(search, available);
     cost = (cost << COUNT_BITS) | (Long.SIZE - pairSlot);
-    return (cost << COUNT_BITS) | rule.compactFit().cost(Long.bitCount(available & ~set));
+    return (cost << COUNT_BITS) | rule.compactFit().cost(-search.missing(available));
+  }
+
+  /** Pairs are a slot only for a job that no single group could hold. */
+  private static int pairSlotLeft(Search search, long available) {
+    long paired = Masks.whole(search.wiring().pairs, search.pool());
+    int broken =
+        Math.max(Long.bitCount(search.required() & paired), search.missing(available & ~paired));
+    int left = Long.bitCount(paired) - 2 * broken;
+    return left > search.wiring().largestGroup ? left : 0;
+  }
+
+  @Override
+  long worthSpending(Search search, long chips) {
+    long damaged = chips & search.node().inDamagedGroups;
+    return damaged == 0 ? chips : damaged;
   }
 
   @Override

@@ -28,9 +28,7 @@ final class Masks {
   static long touched(long[] groups, long chips) {
     long union = 0;
     for (long group : groups) {
-      if ((group & chips) != 0) {
-        union |= group;
-      }
+      union |= group & allIfAny(group & chips);
     }
     return union;
   }
@@ -39,11 +37,14 @@ final class Masks {
   static long whole(long[] groups, long chips) {
     long union = 0;
     for (long group : groups) {
-      if (within(group, chips)) {
-        union |= group;
-      }
+      union |= group & ~allIfAny(group & ~chips);
     }
     return union;
+  }
+
+  /** Returns all bits if any is set, and else none, without a branch to mispredict. */
+  private static long allIfAny(long bits) {
+    return (bits | -bits) >> (Long.SIZE - 1);
   }
 
   /** Returns the groups that have exactly {@code size} chips. */

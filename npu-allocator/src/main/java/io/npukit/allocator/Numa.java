@@ -26,17 +26,14 @@ final class Numa {
 
   /** Returns the chips in the busiest node that has enough, or else in the one that has most. */
   private static long nextNode(Search search, long from, int missing) {
-    long best = 0;
-    int bestCost = Integer.MAX_VALUE;
-    for (long node : search.node().machine().numaNodes) {
-      int shortfall = Math.max(0, missing - Long.bitCount(node & from));
-      int cost = (shortfall << 7) | Long.bitCount(node & search.pool());
-      if (cost < bestCost) {
-        best = node & from;
-        bestCost = cost;
-      }
+    long[] nodes = search.node().machine().numaNodes;
+    int best = Integer.MAX_VALUE;
+    for (int index = 0; index < nodes.length; index++) {
+      int shortfall = Math.max(0, missing - Long.bitCount(nodes[index] & from));
+      int cost = (shortfall << 7) | Long.bitCount(nodes[index] & search.pool());
+      best = Math.min(best, cost * Long.SIZE + index);
     }
-    return best;
+    return nodes[best % Long.SIZE] & from;
   }
 
   /**
@@ -49,11 +46,11 @@ final class Numa {
     long free = 0;
     for (long node : search.node().machine().numaNodes) {
       long share = Long.bitCount(node & set);
-      if (share > 0) {
-        spanned++;
-        evenness -= share * share;
-        free += Long.bitCount(node & search.pool());
-      }
+      // Arithmetic in place of a branch that the processor could not predict.
+      long touched = -share >>> (Long.SIZE - 1);
+      spanned += touched;
+      evenness -= share * share;
+      free += touched * Long.bitCount(node & search.pool());
     }
     return (spanned << 20) | (evenness << 7) | free;
   }

@@ -19,18 +19,34 @@ record OneGroup(Fit vendorFit, Fit compactFit) implements Rule {
 
   @Override
   public long find(Search search, RulePolicy policy) {
+    long tied = 0;
+    int bestCost = Integer.MAX_VALUE;
+    for (long group : search.wiring().groups) {
+      if (holds(search, group)) {
+        long available = group & search.pool();
+        int cost = policy.groupCost(search, this, available);
+        tied = cost < bestCost ? available : cost == bestCost ? tied | available : tied;
+        bestCost = Math.min(bestCost, cost);
+      }
+    }
+    return tied == 0 ? Masks.NONE : breakTie(search, policy, policy.worthSpending(search, tied));
+  }
+
+  /** Chooses among the groups whose free chips make up {@code tied}. */
+  private static long breakTie(Search search, RulePolicy policy, long tied) {
     long required = search.required();
+    if (search.count() == 1) {
+      return policy.addChips(search, required, tied & ~required, search.missing(required));
+    }
     long best = Masks.NONE;
     long bestCost = Long.MAX_VALUE;
     for (long group : search.wiring().groups) {
-      long available = group & search.pool();
-      if (!holds(search, group)) {
+      long available = group & tied;
+      if (available == 0) {
         continue;
       }
       long set = policy.addChips(search, required, available & ~required, search.missing(required));
-      long cost =
-          RulePolicy.cost(
-              policy.groupCost(search, this, available, set), policy.tieCost(search, set));
+      long cost = available == tied ? 0 : policy.tieCost(search, set);
       if (cost < bestCost) {
         best = set;
         bestCost = cost;

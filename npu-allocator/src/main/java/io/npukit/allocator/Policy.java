@@ -41,8 +41,8 @@ public final class Policy {
 
   /**
    * Returns the policy to use by default. It keeps large slots whole: idle nodes, rings, modules,
-   * cards and Box16 pairs. Where that leaves a choice it spends damaged nodes and groups first,
-   * then chips with an unhealthy network port, and then stays within few NUMA nodes.
+   * cards and Box16 pairs. Where that leaves a choice it fits tightly, spends damaged nodes and
+   * groups first, then chips with an unhealthy network port, and then stays within few NUMA nodes.
    */
   public static Policy compact() {
     return COMPACT;

@@ -38,8 +38,13 @@ abstract class RulePolicy {
    */
   abstract long fillAcrossGroups(Search search, long chosen, long from);
 
-  /** Returns the cost of taking {@code set} from a group whose free chips are {@code available}. */
-  abstract int groupCost(Search search, OneGroup rule, long available, long set);
+  /**
+   * Returns the cost of serving the request from a group whose free chips are {@code available}.
+   */
+  abstract int groupCost(Search search, OneGroup rule, long available);
+
+  /** Narrows the free chips of equally suitable groups to those of the groups to spend first. */
+  abstract long worthSpending(Search search, long chips);
 
   /** Returns a cost below 2^42 that orders sets of one size which the wiring rates equal. */
   abstract long tieCost(Search search, long set);

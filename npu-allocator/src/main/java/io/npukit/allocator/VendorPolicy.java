@@ -39,8 +39,13 @@ final class VendorPolicy extends RulePolicy {
   }
 
   @Override
-  int groupCost(Search search, OneGroup rule, long available, long set) {
-    return rule.vendorFit().cost(Long.bitCount(available & ~set));
+  int groupCost(Search search, OneGroup rule, long available) {
+    return rule.vendorFit().cost(-search.missing(available));
+  }
+
+  @Override
+  long worthSpending(Search search, long chips) {
+    return chips;
   }
 
   @Override

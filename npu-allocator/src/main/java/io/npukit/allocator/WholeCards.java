@@ -20,12 +20,28 @@ final class WholeCards implements Rule {
 
   @Override
   public long find(Search search, RulePolicy policy) {
+    boolean plain = search.required() == 0 && Masks.within(search.pool(), onDoubleCards);
+    return plain ? findOnDoubleCards(search, policy) : tryEverySplit(search, policy);
+  }
+
+  /** Takes whole cards, and for an odd size a chip of a half-free card if there is one. */
+  private long findOnDoubleCards(Search search, RulePolicy policy) {
+    long doubles = Masks.whole(doubleCards, search.pool());
+    int cards = search.count() / 2;
+    if (Long.bitCount(doubles) < 2 * cards) {
+      return Masks.NONE;
+    }
+    long set = policy.addUnits(search, 0, doubleCards, doubles, cards);
+    if (search.missing(set) == 0) {
+      return set;
+    }
+    long lone = search.pool() == doubles ? doubles & ~set : search.pool() & ~doubles;
+    return policy.addChips(search, set, policy.worthSpending(search, lone), 1);
+  }
+
+  private long tryEverySplit(Search search, RulePolicy policy) {
     long best = complete(search, policy, 0);
     long bestCost = cost(search, policy, best);
-    // Without single-chip cards, only an odd size can split a card.
-    if (search.count() % 2 == 0 && Masks.within(search.pool(), onDoubleCards)) {
-      return best;
-    }
     for (long rest = search.pool() & onDoubleCards; rest != 0; rest &= rest - 1) {
       long set = complete(search, policy, Long.lowestOneBit(rest));
       long cost = cost(search, policy, set);

@@ -51,6 +51,43 @@ class BadInputTest {
         "1 chip cannot include all of [0, 1]");
   }
 
+  @Test
+  void aBadCountOfCardsListsTheForms() {
+    for (String name : List.of("", "300I-", "300I--4", "300I-99999999999", "310P-x", "A3-8")) {
+      assertError(() -> Machine.named(name), "300T-N, 300I-N, 300I-Duo-N or 310P-N");
+    }
+    assertError(() -> Machine.named("300I-6"), "a card has 4. Use 300I-4, 300I-8 and so on");
+    assertError(() -> Machine.named("300i-duo-0"), "Use 300I-Duo-2, 300I-Duo-4");
+    assertError(() -> Machine.named("310P-65"), "up to 310P-64");
+    assertError(() -> Machine.named("a\nb" + "c".repeat(1000)), "\"a?b" + "c".repeat(37) + "...\"");
+  }
+
+  @Test
+  void anImpossibleTopologyIsRefused() {
+    assertError(() -> Machine.builder("mine").build(), "mine has no chips");
+    assertError(() -> twoChips().group(ChipSet.of(1)).build(), "[1] are in two groups");
+    assertError(() -> twoChips().sizesWithinGroup(3).build(), "must be 1 to 2, got [3]");
+    assertError(() -> twoChips().sizesWithinGroup(0).build(), "must be 1 to 2, got [0]");
+    assertError(() -> twoChips().group(ChipSet.range(2, 65)).build(), "at most 64 chips");
+    assertError(
+        () ->
+            twoChips().group(ChipSet.of(2)).spanning(MachineBuilder.Spanning.WHOLE_GROUPS).build(),
+        "must be of one size");
+  }
+
+  @Test
+  void anImpossibleGangIsRefused() {
+    assertError(() -> Gang.of(0, 8), "got 0 and 8");
+    assertError(() -> Gang.of(2, 0), "got 2 and 0");
+    assertError(() -> Gang.of(6, 16).inSuperPodBlocks(4), "Cannot cut 6 pods into blocks of 4");
+    assertError(() -> Gang.of(6, 16).inSuperPodBlocks(0), "blocks of 0");
+    assertError(() -> Gang.of(6, 16).withSpareNodes(-1), "0 or more, got -1");
+  }
+
+  private static MachineBuilder twoChips() {
+    return Machine.builder("mine").group(ChipSet.of(0, 1));
+  }
+
   private static void assertError(Runnable action, String message) {
     assertThatIllegalArgumentException().isThrownBy(action::run).withMessageContaining(message);
   }

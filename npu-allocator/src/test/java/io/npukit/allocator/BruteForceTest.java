@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import io.npukit.allocator.Placement.Placed;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -80,6 +81,75 @@ class BruteForceTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("all")
+  void aPodOfAMultiPodJobGetsALegalSetWithGoodPortsExactlyWhenOneExists(Oracle alone) {
+    Oracle oracle = alone.amongPods();
+    int[] fitting = oracle.fittingSizes();
+    Random random = new Random(4);
+    for (int free = 0; free < oracle.subsetCount; free++) {
+      int offline = free % 2 == 0 ? 0 : 1 << random.nextInt(oracle.chipCount);
+      Node node =
+          Node.of(oracle.machine, oracle.chips(free ^ (free >> 1)))
+              .withNetworkUnhealthy(oracle.chips(offline));
+      int pool = oracle.usable(node, true);
+      for (int size = 1; size <= oracle.chipCount; size++) {
+        Request request = Request.of(size).withScope(Request.Scope.SEVERAL_PODS);
+        checkPolicies(oracle, node, pool, request, (fitting[pool] & (1 << size)) != 0);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("all")
+  void aCallersPolicyIsOfferedEveryLegalSetOnceAndGetsItsChoice(Oracle alone) {
+    Random random = new Random(5);
+    Oracle amongPods = alone.amongPods();
+    for (int round = 0; round < 100; round++) {
+      boolean several = random.nextBoolean();
+      Oracle oracle = several ? amongPods : alone;
+      Node node =
+          oracle
+              .randomNode(oracle.randomSubset(random), random)
+              .withNetworkUnhealthy(oracle.chips(1 << random.nextInt(oracle.chipCount)));
+      int required =
+          random
+              .ints(random.nextInt(4), 0, oracle.chipCount)
+              .reduce(0, (set, bit) -> set | (1 << bit));
+      int size = Math.max(Integer.bitCount(required), 1 + random.nextInt(oracle.chipCount));
+      int pool = oracle.usable(node, several) | required;
+      Request request =
+          Request.of(size)
+              .including(oracle.chips(required))
+              .withScope(several ? Request.Scope.SEVERAL_PODS : Request.Scope.ONE_POD);
+      List<Integer> legal =
+          oracle.candidates(pool, required, size).stream()
+              .filter(oracle::isLegal)
+              .sorted()
+              .toList();
+      List<ChipSet> offered = new ArrayList<>();
+      Placement placement =
+          Policies.choosing(
+                  sets -> {
+                    sets.forEach(offered::add);
+                    return offered.get(offered.size() - 1);
+                  })
+              .place(node, request);
+
+      checkPolicies(oracle, node, pool, request, !legal.isEmpty());
+      assertThat(offered.stream().map(oracle::subset).sorted().toList())
+          .as("%s on %s", request, node)
+          .isEqualTo(legal);
+      if (placement instanceof Placed placed) {
+        assertThat(placed.chips()).isEqualTo(offered.get(offered.size() - 1));
+        assertThat(offered.get(0))
+            .isEqualTo(((Placed) Policy.compact().place(node, request)).chips());
+      } else {
+        assertThat(legal).isEmpty();
+      }
+    }
+  }
+
   /** Each required chip is at random free, in use or unhealthy. */
   private static void checkAllSizes(Oracle oracle, int pool, int required, Random random) {
     Node node = oracle.randomNode(pool & ~(required & random.nextInt()), random);
@@ -94,7 +164,13 @@ class BruteForceTest {
 
   private static void checkPolicies(
       Oracle oracle, Node node, int pool, int required, int size, boolean exists) {
-    Request request = Request.of(size).including(oracle.chips(required));
+    checkPolicies(oracle, node, pool, Request.of(size).including(oracle.chips(required)), exists);
+  }
+
+  private static void checkPolicies(
+      Oracle oracle, Node node, int pool, Request request, boolean exists) {
+    int size = request.count();
+    int required = oracle.subset(request.mustInclude());
     for (Policy policy : POLICIES) {
       Placement placement = policy.place(node, request);
       boolean right = !exists;
@@ -107,7 +183,7 @@ class BruteForceTest {
                 && (set & ~pool) == 0
                 && (required & ~set) == 0;
       }
-      if (!right) {
+      if (!right || policy.score(node, request).isPresent() != exists) {
         fail("%s answered %s on %s with: %s", policy, request, node, placement);
       }
     }

@@ -20,6 +20,28 @@ class MachineTest {
   }
 
   @Test
+  void cardsComeInAnyCount() {
+    assertThat(Machine.named("300i-32").groups()).hasSize(8).endsWith(ChipSet.range(28, 32));
+    assertThat(Machine.named("300I-DUO-4").groups())
+        .containsExactly(ChipSet.of(0, 1), ChipSet.of(2, 3));
+    assertThat(Machine.named("300t-8")).isEqualTo(Machine.trainingCards(ChipSet.range(0, 8)));
+    assertThat(Machine.named("310p-64").name()).isEqualTo("310P-64");
+  }
+
+  @Test
+  void aBuiltMachineIsAValueWithItsOwnNameAndRules() {
+    MachineBuilder builder =
+        Machine.builder("boards").group(ChipSet.of(3, 4)).group(ChipSet.of(0, 1, 2));
+    Machine machine = builder.build();
+
+    assertThat(builder.build()).isEqualTo(machine).hasSameHashCodeAs(machine);
+    assertThat(builder.sizesWithinGroup(1).build()).isNotEqualTo(machine);
+    assertThat(machine.isLegal(ChipSet.of(0, 2))).isTrue();
+    assertThat(machine.isLegal(machine.chips())).isFalse();
+    assertThat(Diagram.drawAscii(machine, id -> "")).startsWith("boards: ").contains("[4]");
+  }
+
+  @Test
   void ringsFollowPhysicalIdsAndNotPositions() {
     assertThat(Machine.ascend910(ChipSet.of(0, 1, 3, 4)).groups())
         .containsExactly(ChipSet.of(0, 1, 3), ChipSet.of(4));

@@ -1,5 +1,6 @@
 package io.npukit.allocator;
 
+import io.npukit.allocator.MachineBuilder.Spanning;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -72,7 +74,89 @@ final class Oracle {
         atlas300I(ChipSet.of(0, 1, 2), ChipSet.of(4, 6), ChipSet.of(8, 9, 11)),
         duo(ChipSet.of(1, 2), ChipSet.of(0, 7), ChipSet.of(64, 200)),
         duo(ChipSet.of(0), ChipSet.of(1, 2), ChipSet.of(3), ChipSet.of(4, 5), ChipSet.of(8, 9)),
-        duo(ChipSet.of(0), ChipSet.of(2), ChipSet.of(4)));
+        duo(ChipSet.of(0), ChipSet.of(2), ChipSet.of(4)),
+        new Oracle(Machine.named("300T-8"), set -> true),
+        new Oracle(Machine.named("310P-5"), set -> true),
+        new Oracle(Machine.named("300I-8"), set -> set.size() > 4 || spanned(set, 4) == 1),
+        new Oracle(Machine.named("300I-Duo-10"), set -> spanned(set, 2) == (set.size() + 1) / 2),
+        custom(Spanning.NEVER, List.of(2, 5), ChipSet.of(0, 2, 4, 6, 8), ChipSet.of(1, 3, 99)),
+        custom(
+            Spanning.ANY_CHIPS,
+            List.of(1, 3),
+            ChipSet.of(5, 6, 7),
+            ChipSet.of(0),
+            ChipSet.of(1, 2, 3, 4)),
+        custom(
+            Spanning.WHOLE_GROUPS,
+            List.of(1, 2),
+            ChipSet.of(0, 3, 6),
+            ChipSet.of(1, 4, 7),
+            ChipSet.of(2, 5, 200)));
+  }
+
+  private static Oracle custom(Spanning spanning, List<Integer> sizes, ChipSet... groups) {
+    MachineBuilder builder = Machine.builder(spanning.name()).spanning(spanning);
+    sizes.forEach(builder::sizesWithinGroup);
+    Stream.of(groups).forEach(builder::group);
+    List<List<Integer>> lists = Stream.of(groups).map(ChipSet::toList).toList();
+    return new Oracle(
+        builder.build(),
+        set -> {
+          if (lists.stream().anyMatch(group -> group.size() >= set.size())) {
+            return sizes.contains(set.size())
+                && lists.stream().anyMatch(group -> group.containsAll(set));
+          }
+          return spanning == Spanning.ANY_CHIPS
+              || (spanning == Spanning.WHOLE_GROUPS
+                  && lists.stream()
+                      .allMatch(
+                          group -> set.containsAll(group) || Collections.disjoint(set, group)));
+        });
+  }
+
+  /** Returns the oracle for a pod of a multi-pod job. */
+  Oracle amongPods() {
+    return new Oracle(
+        machine,
+        set -> {
+          if (isA("A2-16") && set.size() > 8) {
+            return 2 * set.stream().filter(id -> id < 8).count() == set.size();
+          }
+          return !(isA("A3-") && set.size() == 1) && legal[subset(ChipSet.copyOf(set))];
+        });
+  }
+
+  boolean isA(String... prefixes) {
+    return Stream.of(prefixes).anyMatch(machine.name()::startsWith);
+  }
+
+  /** Returns the free chips of a node of this machine that a pod can use. */
+  int usable(Node node, boolean usesNetwork) {
+    boolean portsCount = usesNetwork && !isA("300", "310P", "cards");
+    return subset(portsCount ? node.free().minus(node.networkUnhealthy()) : node.free());
+  }
+
+  /** Returns the most legal sets of this size that the pool holds at once, by trying them all. */
+  int mostSets(int pool, int size, Map<Integer, Integer> known) {
+    if (Integer.bitCount(pool) < size) {
+      return 0;
+    }
+    if (!known.containsKey(pool)) {
+      int lowest = Integer.lowestOneBit(pool);
+      int most = mostSets(pool & ~lowest, size, known);
+      for (int set : candidates(pool, lowest, size)) {
+        most = legal[set] ? Math.max(most, 1 + mostSets(pool & ~set, size, known)) : most;
+      }
+      known.put(pool, most);
+    }
+    return known.get(pool);
+  }
+
+  /** Returns a subset that lacks anything from no chip to most of them. */
+  int randomSubset(Random random) {
+    return IntStream.generate(() -> ~(1 << random.nextInt(chipCount)))
+        .limit(random.nextInt(chipCount + 1))
+        .reduce(subsetCount - 1, (left, right) -> left & right);
   }
 
   static Stream<Oracle> all() {

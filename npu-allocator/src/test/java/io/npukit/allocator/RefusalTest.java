@@ -87,6 +87,20 @@ class RefusalTest {
     }
   }
 
+  @Test
+  void aMultiPodRefusalNamesTheBadPortsAndGivesTheSizesThatFit() {
+    Node node = node("910-4", 0, 1, 2, 3).withNetworkUnhealthy(ChipSet.of(2));
+    Request request = Request.of(4).withScope(Request.Scope.SEVERAL_PODS);
+
+    assertRefused(
+        node,
+        request,
+        Reason.TOO_FEW_FREE,
+        "Cannot place 4 chips for a multi-pod job on this 910-4: it has only 3 free, [0, 1, 3], not counting [2] with an unhealthy network port. A request for 1 or 2 would fit now.");
+    assertThat(((Refused) Policy.compact().place(node, request)).fittingSizes())
+        .containsExactly(1, 2);
+  }
+
   private static Node node(String machine, int... free) {
     return Node.of(Machine.named(machine), ChipSet.of(free));
   }
