@@ -1,13 +1,18 @@
 package io.npukit.benchmarks;
 
+import io.npukit.benchmarks.allocator.AllocatorCommand;
 import io.npukit.benchmarks.plugin.PluginCommand;
+import io.npukit.benchmarks.simulation.SimulateCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** Runs one benchmark. Exits with 1 if it could not measure, and 2 for bad arguments. */
-@Command(name = "benchmarks", description = "Measures npukit.", subcommands = PluginCommand.class)
+@Command(
+    name = "benchmarks",
+    description = "Measures npukit.",
+    subcommands = {PluginCommand.class, AllocatorCommand.class, SimulateCommand.class})
 public final class Benchmarks {
   @Option(
       names = {"-h", "--help"},
