@@ -40,7 +40,7 @@ public final class TinyScheduler {
   private void submit(String job, Gang gang) {
     GangPlacement outcome = policy.placeGang(nodes, gang);
     if (outcome instanceof GangPlacement.Placed placed) {
-      jobs.put(job, placed.pods());
+      jobs.computeIfAbsent(job, name -> new ArrayList<>()).addAll(placed.pods());
       for (GangPlacement.Pod pod : placed.pods()) {
         nodes.set(pod.nodeIndex(), pod.node()); // The node, with the job's chips reserved.
         System.out.println(job + " runs on " + pod.node().name() + " " + pod.chips());
