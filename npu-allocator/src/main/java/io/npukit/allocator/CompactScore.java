@@ -42,6 +42,10 @@ final class CompactScore {
     }
     boolean breaksGroup =
         rule instanceof OneGroup && spare > 0 && spare + search.count() == wiring.largestGroup;
-    return breaksGroup ? wiring.largestGroup : 0;
+    boolean splitsCard =
+        rule instanceof WholeCards cards
+            && search.count() % 2 == 1
+            && (cards.halves(search.pool()) | (search.pool() & wiring.inShortGroups)) == 0;
+    return breaksGroup || splitsCard ? wiring.largestGroup : 0;
   }
 }

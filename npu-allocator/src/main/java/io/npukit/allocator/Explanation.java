@@ -28,8 +28,8 @@ final class Explanation {
   }
 
   private String constraint() {
-    String clause =
-        search.count() == 1 ? "any chip will do" : rule.describe(search.wiring(), search.count());
+    String single = search.required() == 0 ? "any chip will do" : "only that chip will do";
+    String clause = search.count() == 1 ? single : rule.describe(search.wiring(), search.count());
     long offline = search.node().freeMask() & ~search.pool();
     return "For %s on this %s, %s%s."
         .formatted(
@@ -82,7 +82,9 @@ final class Explanation {
     String takes = "takes the %s %s".formatted(noun, chips(own));
     long emptiest = others.stream().max(Comparator.comparingInt(this::free)).orElse(own);
     boolean tightest = others.stream().allMatch(group -> free(group) >= free);
-    if (others.isEmpty()) {
+    if (search.required() != 0) {
+      reasons.add(takes + ", which holds " + chips(search.required()));
+    } else if (others.isEmpty()) {
       reasons.add(takes + ", the only one with room");
     } else if (!tightest) {
       Fit fit = compact ? oneGroup.compactFit() : oneGroup.vendorFit();

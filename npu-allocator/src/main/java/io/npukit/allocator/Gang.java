@@ -1,6 +1,7 @@
 package io.npukit.allocator;
 
 import java.util.Objects;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A gang of two or more pods follows the rules of {@link Request.Scope#SEVERAL_PODS}. A 910,
- * 300T or A3 node takes only one of its pods. Any other node takes as many as fit.
+ * 300T or A3 node takes only one of its pods. Any other node takes as many as fit. Pods on Duo
+ * cards cannot run collectives across nodes. Place independent replicas one by one instead.
  */
 public final class Gang {
   private static final int DEFAULT_SPARE_NODES = 2;
@@ -86,6 +88,16 @@ public final class Gang {
   /** Returns the chips of each pod. */
   public int chipsPerPod() {
     return chipsPerPod;
+  }
+
+  /** Returns the pods of one super-pod block, if the gang asks for blocks. */
+  public OptionalInt podsPerBlock() {
+    return podsPerBlock == 0 ? OptionalInt.empty() : OptionalInt.of(podsPerBlock);
+  }
+
+  /** Returns the nodes to leave spare in each super pod. */
+  public int spareNodes() {
+    return spareNodes;
   }
 
   Gang resized(int otherPods, int otherChips) {

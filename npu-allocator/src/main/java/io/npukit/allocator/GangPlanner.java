@@ -2,6 +2,7 @@ package io.npukit.allocator;
 
 import io.npukit.allocator.GangPlacement.Pod;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,9 +81,13 @@ final class GangPlanner {
             index);
       }
     }
-    List<PriorityQueue<Long>> queues = List.copyOf(queueById.values());
-    int[] usableNodes = queues.stream().mapToInt(PriorityQueue::size).toArray();
+    List<PriorityQueue<Long>> queues = new ArrayList<>(queueById.values());
     boolean asVendor = policy.builtIn == VendorPolicy.INSTANCE;
+    if (!asVendor) {
+      // Super pods with equal room are then taken in the order of their best nodes.
+      queues.sort(Comparator.comparing(PriorityQueue::element));
+    }
+    int[] usableNodes = queues.stream().mapToInt(PriorityQueue::size).toArray();
     SuperPods.blocks(usableNodes, gang, asVendor)
         .forEach((superPod, blocks) -> placePods(queues.get(superPod), blocks * gang.podsPerBlock));
   }

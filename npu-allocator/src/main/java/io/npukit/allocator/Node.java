@@ -52,7 +52,10 @@ public final class Node {
     return of(machine, machine.chips()).withName(name);
   }
 
-  /** Returns a healthy node, without a name, on which the chips outside {@code free} are in use. */
+  /**
+   * Returns a healthy node, without a name, on which the chips outside {@code free} are in use. So
+   * name idle, unhealthy chips as free too, and then in {@link #withUnhealthy}.
+   */
   public static Node of(Machine machine, ChipSet free) {
     long unassigned = machine.checkedMask("free", free);
     return new Node("", NO_SUPER_POD, machine, unassigned, 0, 0, machine.wiring.inShortGroups);

@@ -39,7 +39,9 @@ public sealed interface Placement {
       return Explanation.of(policy, search, search.wiring().numbering.mask(chips));
     }
 
-    /** Returns the chosen chips. */
+    /**
+     * Returns the chosen chips. Must-include chips that the pod already holds need no reserving.
+     */
     public ChipSet chips() {
       return chips;
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Every policy, a caller's own too, gives a legal, free set of exactly the requested size
  * whenever there is one. So all policies refuse the same requests, and differ only in what they
- * choose.
+ * choose. Chips that the request must {@linkplain Request#including include} count as free.
  *
  * <pre>{@code
  * Request request = Request.of(4);
@@ -114,7 +114,8 @@ public final class Policy {
 
   /**
    * Places every pod of the gang, or none. It is refused only if no assignment exists. Each pod in
-   * turn goes to the best node that is left; {@link Gang} gives the rules.
+   * turn goes to the best node that is left; {@link Gang} gives the rules. For blocks the super pod
+   * is chosen first, by its room.
    *
    * @throws IllegalArgumentException if two nodes have the same name, other than the empty one
    */

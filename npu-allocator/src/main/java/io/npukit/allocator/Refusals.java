@@ -32,6 +32,7 @@ final class Refusals {
     ChipSet offline = node.free().minus(pool);
     String ports =
         offline.isEmpty() ? "" : ", not counting " + offline + " with an unhealthy network port";
+    String free = node.free().containsAll(request.mustInclude()) ? "free" : "free or included";
     return switch (reason(node, request)) {
       case UNKNOWN_CHIP ->
           "it has the chips " + machine.chips() + " and lacks " + pool.minus(machine.chips());
@@ -41,13 +42,16 @@ final class Refusals {
         yield sizes.isEmpty() ? none : "a pod may have " + Words.alternatives(sizes);
       }
       case TOO_FEW_FREE ->
-          (pool.isEmpty() ? "none is free" : "it has only " + pool.size() + " free, " + pool)
+          (pool.isEmpty()
+                  ? "none is free"
+                  : "it has only " + pool.size() + " " + free + ", " + pool)
               + ports;
       case NO_LEGAL_SET ->
-          "%s, and the free chips by %s are %s%s"
+          "%s, and the %s chips by %s are %s%s"
               .formatted(
                   Objects.requireNonNull(machine.wiring.rule(request.count(), request.scope()))
                       .describe(machine.wiring, request.count()),
+                  free,
                   machine.wiring.product.groupNoun,
                   byGroup(machine, pool),
                   ports);

@@ -41,6 +41,18 @@ class ExplanationTest {
   }
 
   @Test
+  void aMustIncludeChipIsGivenAsTheReasonAndIsNotCalledFree() {
+    Machine machine = Machine.named("910-8");
+    Request request = Request.of(2).including(ChipSet.of(5));
+
+    Placement placed = Policy.compact().place(Node.of("idle", machine), request);
+    Placement refused = Policy.compact().place(Node.of(machine, ChipSet.of(0, 1)), request);
+
+    assertThat(((Placement.Placed) placed).explanation()).contains("which holds [5]");
+    assertThat(((Placement.Refused) refused).message()).contains("free or included chips");
+  }
+
+  @Test
   void namesATieBreakerOnlyIfItChangedTheChoice() {
     Node node = node("910-8", "0-2 4-6");
     Machine numa = node.machine().withNumaNodes(Map.of(4, 1, 5, 1, 0, 2, 1, 3, 2, 4));

@@ -17,6 +17,19 @@ import org.junit.jupiter.api.Test;
 
 class GangTest {
   @Test
+  void superPodsWithEqualRoomAreChosenByTheirBestNode() {
+    Machine machine = Machine.named("A3-16");
+    List<Node> nodes =
+        List.of(
+            Node.of("idle", machine).withSuperPod(1),
+            Node.of("tight", machine).withSuperPod(2).reserve(ChipSet.range(2, 16)));
+
+    GangPlacement outcome = Policy.compact().placeGang(nodes, Gang.of(1, 2).inSuperPodBlocks(1));
+
+    assertThat(((GangPlacement.Placed) outcome).pods().get(0).node().name()).isEqualTo("tight");
+  }
+
+  @Test
   void podsShareA2NodesButNot910Nodes() {
     assertThat(
             place(

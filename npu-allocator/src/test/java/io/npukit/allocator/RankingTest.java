@@ -58,6 +58,16 @@ class RankingTest {
   }
 
   @Test
+  void compactSplitsNoDuoCardWhileAnotherNodeHasAHalfFreeOne() {
+    Machine machine = Machine.named("300I-Duo-8");
+    Node wholeCards = Node.of(machine, ChipSet.range(0, 4));
+    Node withAHalf = Node.of(machine, ChipSet.range(0, 5));
+
+    assertThat(Policy.compact().best(List.of(wholeCards, withAHalf), Request.of(3)))
+        .contains(withAHalf);
+  }
+
+  @Test
   void vendorCountsOnlyUsableChipsAndAnyEvenSplitForAMultiPodJob() {
     Node node = node("A2-16", "0-6 9-15").withNetworkUnhealthy(chips("0"));
 

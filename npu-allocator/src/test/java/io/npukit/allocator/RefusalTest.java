@@ -56,7 +56,7 @@ class RefusalTest {
         node("910-8", 1, 2, 3, 5, 6, 7),
         Request.of(4).including(ChipSet.of(0, 4)),
         Reason.NO_LEGAL_SET,
-        "Cannot place 4 chips including [0, 4] on this 910-8: they must lie in one ring, and the free chips by ring are [0, 1, 2, 3] [4, 5, 6, 7]. A request for 8 including [0, 4] would fit now.");
+        "Cannot place 4 chips including [0, 4] on this 910-8: they must lie in one ring, and the free or included chips by ring are [0, 1, 2, 3] [4, 5, 6, 7]. A request for 8 including [0, 4] would fit now.");
   }
 
   @Test
