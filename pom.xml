@@ -24,8 +24,12 @@
     <module>npu-dcmi</module>
     <module>npu-allocator</module>
     <module>kubelet-api</module>
+    <module>kmc-crypto</module>
+    <module>kube-access</module>
     <module>npu-node</module>
     <module>kubelet-bridge</module>
+    <module>volcano-bridge</module>
+    <module>command-support</module>
     <module>device-plugin-app</module>
     <module>npu-cli</module>
     <module>distribution</module>
@@ -91,6 +95,26 @@
       </dependency>
       <dependency>
         <groupId>io.npukit</groupId>
+        <artifactId>kmc-crypto</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.npukit</groupId>
+        <artifactId>kube-access</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.npukit</groupId>
+        <artifactId>command-support</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.npukit</groupId>
+        <artifactId>volcano-bridge</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.npukit</groupId>
         <artifactId>npu-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -137,6 +161,31 @@
         <groupId>com.google.guava</groupId>
         <artifactId>guava</artifactId>
         <version>33.8.0-jre</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubernetes</groupId>
+        <artifactId>client-java</artifactId>
+        <version>27.0.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcpkix-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcprov-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
+      <dependency>
+        <groupId>org.bouncycastle</groupId>
+        <artifactId>bcutil-jdk18on</artifactId>
+        <version>1.87</version>
+      </dependency>
+      <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.7</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -264,6 +313,7 @@
                       <exclude>**/module-info.class</exclude>
                       <exclude>META-INF/INDEX.LIST</exclude>
                       <exclude>META-INF/MANIFEST.MF</exclude>
+                      <exclude>%regex[META-INF/[^/]+\.(SF|DSA|RSA)]</exclude>
                       <exclude>META-INF/native-image/**</exclude>
                       <!-- JNA's native part is needed for Linux on x86-64 and ARM64 alone. -->
                       <exclude>%regex[com/sun/jna/(?!linux-(x86-64|aarch64)/)[a-z0-9]+-[^/]+/.*]</exclude>

@@ -58,6 +58,16 @@
       <artifactId>npu-cli</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>volcano-bridge</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>command-support</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that the distribution is built before the tests that run it. -->
     <dependency>
       <groupId>io.npukit</groupId>
