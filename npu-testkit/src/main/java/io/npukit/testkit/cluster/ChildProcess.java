@@ -41,6 +41,10 @@ final class ChildProcess implements AutoCloseable {
     }
   }
 
+  String name() {
+    return name;
+  }
+
   /** Waits for the end and returns the exit status. */
   int awaitExit(Duration timeout) {
     try {

@@ -1,6 +1,8 @@
 package io.npukit.testkit.cluster;
 
+import java.net.URI;
 import java.nio.file.Path;
+import java.security.PublicKey;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +23,9 @@ public final class ControlPlane implements AutoCloseable {
   private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
   private static final int START_ATTEMPTS = 3;
   private static final String CERTIFICATE = "certificates/apiserver.crt";
+  private static final String API_SERVER = "kube-apiserver";
 
+  private final ClientAuthority clientAuthority = new ClientAuthority();
   private final Credentials credentials = new Credentials();
   private final AtomicInteger calls = new AtomicInteger();
   private final ControlPlaneCommands commands;
@@ -70,6 +74,7 @@ public final class ControlPlane implements AutoCloseable {
 
   private void launch() {
     workspace.write("signing.key", Credentials.newSigningKey());
+    workspace.write("client-ca.crt", clientAuthority.selfSigned());
     workspace.write("tokens.csv", credentials.tokenFile());
     workspace.write("egress.yaml", ControlPlaneCommands.EGRESS_CONFIGURATION);
     workspace.write("kubeconfig", credentials.kubeconfig("127.0.0.1:" + port(), CERTIFICATE));
@@ -77,8 +82,7 @@ public final class ControlPlane implements AutoCloseable {
       workspace.write("audit-policy.yaml", auditPolicy);
     }
     workspace.serve("etcd", commands.etcd());
-    workspace.serve("kube-apiserver", commands.apiServer(auditPolicy != null));
-    awaitSuccess("the API server", "get", "--raw", "/readyz");
+    startApiServer();
     workspace.serve("kube-scheduler", commands.scheduler());
     workspace.serve("kube-controller-manager", commands.controllerManager());
     awaitSuccess("the default service account", "get", "serviceaccount", "default");
@@ -87,6 +91,50 @@ public final class ControlPlane implements AutoCloseable {
   /** Returns the path of a KubeConfig with full rights. */
   public Path kubeconfig() {
     return workspace.resolve("kubeconfig");
+  }
+
+  /** Returns the API server's address, such as {@code https://127.0.0.1:41234}. */
+  public URI server() {
+    return URI.create("https://127.0.0.1:" + port());
+  }
+
+  /** Returns the PEM file that vouches for the API server, as 127.0.0.1 or {@code kubernetes}. */
+  public Path certificateAuthority() {
+    return workspace.resolve(CERTIFICATE);
+  }
+
+  /**
+   * Returns a certificate, in PEM, that the API server takes for a user without groups or rights.
+   *
+   * @param key an RSA, EC or Ed25519 key
+   * @param life how long from now it is valid; negative for one that has expired
+   */
+  public String issueClientCertificate(String user, PublicKey key, Duration life) {
+    return clientAuthority.issue(user, key, life);
+  }
+
+  /** Returns a new token, good for an hour, of a ServiceAccount, which it creates if needed. */
+  public String serviceAccountToken(String namespace, String name) {
+    String scope = "--namespace=" + namespace;
+    if (tryKubectl("get", "serviceaccount", scope, "--", name).status() != 0) {
+      kubectl("create", "serviceaccount", scope, "--", name);
+    }
+    return kubectl("create", "token", scope, "--", name).strip();
+  }
+
+  /** Kills the API server, if it runs. The cluster's objects stay in etcd. */
+  public synchronized void stopApiServer() {
+    workspace.stop(API_SERVER);
+  }
+
+  /**
+   * Starts the API server with its former port and certificate, and returns when it is ready. One
+   * that still runs is killed first.
+   */
+  public synchronized void startApiServer() {
+    stopApiServer();
+    workspace.serve(API_SERVER, commands.apiServer(auditPolicy != null));
+    awaitSuccess("the API server", "get", "--raw", "/readyz");
   }
 
   /**

@@ -75,8 +75,19 @@ final class Workspace implements AutoCloseable {
   /** Starts a server that logs to {@code name.log}. */
   void serve(String name, List<String> command) {
     ProcessBuilder builder =
-        isolated(command).redirectErrorStream(true).redirectOutput(resolve(name + ".log").toFile());
+        isolated(command)
+            .redirectErrorStream(true)
+            .redirectOutput(Redirect.appendTo(resolve(name + ".log").toFile()));
     servers.push(ChildProcess.start(name, builder));
+  }
+
+  /** Kills the server of that name, if it runs. */
+  synchronized void stop(String name) {
+    for (ChildProcess server : servers) {
+      if (server.name().equals(name) && servers.remove(server)) {
+        server.close();
+      }
+    }
   }
 
   /** Polls until the condition holds; gives up at once if a server has ended. */
