@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>device-plugin-app</artifactId>
-  <description>The device plugin: flags, logging and wiring.</description>
+  <description>The device plugin: flags and wiring.</description>
 
   <properties>
     <runnable.name>device-plugin</runnable.name>
@@ -22,6 +22,10 @@
     <dependency>
       <groupId>io.npukit</groupId>
       <artifactId>kubelet-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>command-support</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

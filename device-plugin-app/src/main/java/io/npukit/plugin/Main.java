@@ -2,10 +2,10 @@ package io.npukit.plugin;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.npukit.command.logging.Logging;
 import io.npukit.dcmi.SimulatedDriver;
 import io.npukit.plugin.flags.CommandLine;
 import io.npukit.plugin.flags.Outcome;
-import io.npukit.plugin.logging.Logging;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;

@@ -1,5 +1,8 @@
 package io.npukit.plugin.flags;
 
+import io.npukit.command.flags.Flag;
+import io.npukit.command.flags.FlagValues;
+import io.npukit.command.flags.GoFlagParser;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -23,14 +26,13 @@ public final class CommandLine {
       return new Outcome.Version();
     }
     refuseUnsupported(values);
-    SettingsReader reader = new SettingsReader(values);
-    Settings settings = reader.read(machines);
+    Settings settings = new SettingsReader(values).read(machines);
 
     // Without effect, but a value that the vendor's plugin refuses is still a mistake.
     values.choice(PluginFlags.MODE, List.of("ascend310", "ascend310P", "ascend910"));
     values.number(PluginFlags.LINKDOWN_TIMEOUT);
     values.number(PluginFlags.THIRD_PARTY_SCAN_DELAY);
-    reader.givenLogFile(PluginFlags.EDGE_LOG_FILE);
+    values.givenLogFile(PluginFlags.EDGE_LOG_FILE);
 
     return values.problems().isEmpty()
         ? new Outcome.Run(settings, notes(values))

@@ -1,5 +1,7 @@
 package io.npukit.plugin.flags;
 
+import io.npukit.command.flags.Flag;
+import io.npukit.command.flags.FlagHelp;
 import java.util.List;
 
 /** The answer to {@code -h}. */
@@ -17,31 +19,14 @@ final class HelpText {
 
             Flags:
             """);
-    describe(text, PluginFlags.WORKING);
+    FlagHelp.describe(text, PluginFlags.WORKING);
     text.append("\nMachines for -simulate:\n  ").append(String.join(", ", machines)).append('\n');
     text.append("\nAccepted, but without effect:\n");
-    describe(text, PluginFlags.WITHOUT_EFFECT);
+    FlagHelp.describe(text, PluginFlags.WITHOUT_EFFECT);
     text.append("\nAccepted only with the value shown, because this version lacks the feature:\n");
     for (Flag flag : PluginFlags.UNSUPPORTED) {
       text.append("  %-28s%s\n".formatted(flag.with(flag.defaultValue()), flag.usage()));
     }
     return text.toString();
-  }
-
-  private static void describe(StringBuilder text, List<Flag> flags) {
-    for (Flag flag : flags) {
-      text.append("  -").append(flag.name());
-      if (!flag.argument().isEmpty()) {
-        text.append('=').append(flag.argument());
-      }
-      for (String alias : flag.aliases()) {
-        text.append(", -").append(alias);
-      }
-      if (!flag.defaultValue().isEmpty()) {
-        String range = flag.min() < flag.max() ? flag.range() + "; " : "";
-        text.append("  (").append(range).append("default ").append(flag.defaultValue()).append(')');
-      }
-      text.append("\n      ").append(flag.usage()).append('\n');
-    }
   }
 }

@@ -1,10 +1,11 @@
 package io.npukit.plugin.flags;
 
-import static io.npukit.plugin.flags.Flag.bool;
-import static io.npukit.plugin.flags.Flag.integer;
-import static io.npukit.plugin.flags.Flag.string;
-import static io.npukit.plugin.flags.Flag.unsigned;
+import static io.npukit.command.flags.Flag.bool;
+import static io.npukit.command.flags.Flag.integer;
+import static io.npukit.command.flags.Flag.string;
+import static io.npukit.command.flags.Flag.unsigned;
 
+import io.npukit.command.flags.Flag;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,6 +35,8 @@ final class PluginFlags {
       integer("logLevel", 0, -1, 3, "-1 debug, 0 info, 1 warning, 2 error, 3 critical");
   static final Flag MAX_AGE = integer("maxAge", 7, 7, 700, "Days to keep rotated logs");
   static final Flag MAX_BACKUPS = integer("maxBackups", 30, 1, 180, "Rotated logs to keep");
+
+  static final Flag KUBE_CONFIG = string("kubeConfig", "FILE", "", "A sealed or plain KubeConfig");
 
   static final Flag HOST_ROOT = string("hostRoot", "DIR", "/", "Prefix for every host path");
   static final Flag STATE_DIR =
@@ -85,6 +88,7 @@ final class PluginFlags {
           LOG_LEVEL,
           MAX_AGE,
           MAX_BACKUPS,
+          KUBE_CONFIG,
           HOST_ROOT,
           STATE_DIR,
           SIMULATE,
@@ -116,7 +120,6 @@ final class PluginFlags {
           bool("getPodFromKubelet", false, "reading pods from the kubelet"),
           string("tls-cert-file", "FILE", "", "TLS for the probe"),
           string("tls-private-key-file", "FILE", "", "TLS for the probe"),
-          string("kubeConfig", "FILE", "", "access to the API server"),
           bool("observeOnly", false, "observe-only mode"),
           bool("dra", false, "Dynamic Resource Allocation"));
 

@@ -1,6 +1,6 @@
 package io.npukit.plugin.flags;
 
-import io.npukit.plugin.logging.LogSettings;
+import io.npukit.command.logging.LogSettings;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +18,7 @@ import java.util.Set;
  *     address has no brackets, and port 0 asks for any free port
  * @param healthzPort the port of the vendor's probe, if it is enabled
  * @param trustOwner a user's name or uid
+ * @param kubeConfig absolute
  */
 public record Settings(
     Path hostRoot,
@@ -34,6 +35,7 @@ public record Settings(
     Optional<InetSocketAddress> metricsAddress,
     OptionalInt healthzPort,
     Optional<String> trustOwner,
+    Optional<Path> kubeConfig,
     LogSettings log) {
   public Settings {
     excludeDevices = Set.copyOf(excludeDevices);

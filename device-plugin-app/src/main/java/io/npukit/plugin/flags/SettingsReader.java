@@ -1,6 +1,9 @@
 package io.npukit.plugin.flags;
 
-import io.npukit.plugin.logging.LogSettings;
+import io.npukit.command.flags.Flag;
+import io.npukit.command.flags.FlagValues;
+import io.npukit.command.flags.UserText;
+import io.npukit.command.logging.LogSettings;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,7 +30,7 @@ final class SettingsReader {
     Path stateDir =
         values
             .givenPath(PluginFlags.STATE_DIR)
-            .orElse(defaultUnder(hostRoot, PluginFlags.STATE_DIR));
+            .orElse(PluginFlags.STATE_DIR.defaultUnder(hostRoot));
     Optional<InetSocketAddress> metricsAddress = metricsAddress();
     return new Settings(
         hostRoot,
@@ -45,36 +48,18 @@ final class SettingsReader {
         metricsAddress,
         healthzPort(metricsAddress),
         trustedOwner(),
+        kubeConfig(),
         new LogSettings(
-            givenLogFile(PluginFlags.LOG_FILE).orElse(defaultUnder(hostRoot, PluginFlags.LOG_FILE)),
+            values
+                .givenLogFile(PluginFlags.LOG_FILE)
+                .orElse(PluginFlags.LOG_FILE.defaultUnder(hostRoot)),
             (int) values.number(PluginFlags.LOG_LEVEL),
             (int) values.number(PluginFlags.MAX_AGE),
             (int) values.number(PluginFlags.MAX_BACKUPS)));
   }
 
-  Optional<Path> givenLogFile(Flag flag) {
-    Optional<Path> file = values.givenPath(flag);
-    if (file.isEmpty()) {
-      return file;
-    }
-    String text = values.text(flag);
-    if (text.contains("..") || text.contains("./")) {
-      values.reject(flag, "may not contain .. or ./ anywhere. Write the absolute path.");
-      return Optional.empty();
-    }
-    if (text.endsWith("/") || text.endsWith("/.") || text.equals(".")) {
-      values.reject(flag, "is a directory. Add a file name, such as devicePlugin.log.");
-      return Optional.empty();
-    }
-    return Optional.of(absolute(file.get()));
-  }
-
   private static Path absolute(Path path) {
     return path.toAbsolutePath().normalize();
-  }
-
-  private static Path defaultUnder(Path hostRoot, Flag flag) {
-    return hostRoot.resolve(flag.defaultValue().substring(1));
   }
 
   private static Optional<String> unlessEmpty(String text) {
@@ -144,5 +129,12 @@ final class SettingsReader {
       values.reject(PluginFlags.TRUST_OWNER, "is not a user. Give one user name or uid.");
     }
     return unlessEmpty(owner);
+  }
+
+  private Optional<Path> kubeConfig() {
+    // A unit file that fills the flag from an unset variable passes the default, which is empty.
+    return values.text(PluginFlags.KUBE_CONFIG).isEmpty()
+        ? Optional.empty()
+        : values.givenPath(PluginFlags.KUBE_CONFIG).map(Path::toAbsolutePath);
   }
 }

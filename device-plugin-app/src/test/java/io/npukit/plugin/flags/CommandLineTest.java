@@ -2,7 +2,8 @@ package io.npukit.plugin.flags;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.npukit.plugin.logging.LogSettings;
+import io.npukit.command.flags.Flag;
+import io.npukit.command.logging.LogSettings;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -38,6 +39,7 @@ class CommandLineTest {
             Optional.empty(),
             OptionalInt.empty(),
             Optional.empty(),
+            Optional.empty(),
             new LogSettings(Path.of("/var/log/mindx-dl/devicePlugin/devicePlugin.log"), 0, 7, 30));
 
     assertThat(CommandLine.parse(List.of(), MACHINES))
@@ -72,6 +74,7 @@ class CommandLineTest {
                 Optional.of(InetSocketAddress.createUnresolved("localhost", 9)),
                 OptionalInt.of(1025),
                 Optional.of("hwMindX"),
+                Optional.empty(),
                 new LogSettings(Path.of("/a.log"), -1, 8, 180)));
   }
 
@@ -85,6 +88,13 @@ class CommandLineTest {
         .isEqualTo(root.resolve("var/lib/kubelet/device-plugins/npukit"));
     assertThat(settings.log().file())
         .isEqualTo(root.resolve("var/log/mindx-dl/devicePlugin/devicePlugin.log"));
+  }
+
+  @Test
+  void aKubeConfigIsMadeAbsoluteAndAnEmptyOneIsNone() {
+    assertThat(run("-kubeConfig=a.conf").settings().kubeConfig())
+        .contains(Path.of("a.conf").toAbsolutePath());
+    assertThat(run("-kubeConfig=").settings().kubeConfig()).isEmpty();
   }
 
   @Test
@@ -146,7 +156,6 @@ class CommandLineTest {
         "-getPodFromKubelet=true",
         "-tls-cert-file=/a",
         "-tls-private-key-file=/a",
-        "-kubeConfig=/a",
         "-observeOnly=true",
         "-dra=true"
       })

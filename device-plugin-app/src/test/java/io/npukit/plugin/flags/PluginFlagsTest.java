@@ -2,6 +2,7 @@ package io.npukit.plugin.flags;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.command.flags.Flag;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

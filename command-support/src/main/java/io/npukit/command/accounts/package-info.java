@@ -1,0 +1,5 @@
+/** The host's user accounts. */
+@NullMarked
+package io.npukit.command.accounts;
+
+import org.jspecify.annotations.NullMarked;

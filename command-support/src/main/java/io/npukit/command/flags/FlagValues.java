@@ -1,0 +1,109 @@
+package io.npukit.command.flags;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Typed reads of a parsed command line. A bad value is recorded as a problem and reads as the
+ * default, so that the checks go on.
+ */
+public final class FlagValues {
+  private final Map<String, String> given;
+  private final List<String> problems;
+
+  public FlagValues(GoFlagParser.Parsed parsed) {
+    given = parsed.values();
+    problems = new ArrayList<>(parsed.problems());
+  }
+
+  public List<String> problems() {
+    return List.copyOf(problems);
+  }
+
+  /** Records a problem; {@code complaint} continues a sentence that starts with flag and value. */
+  public void reject(Flag flag, String complaint) {
+    problems.add(flag.with(text(flag)) + " " + complaint);
+  }
+
+  public boolean isGiven(Flag flag) {
+    return given.containsKey(flag.name());
+  }
+
+  public String text(Flag flag) {
+    return given.getOrDefault(flag.name(), flag.defaultValue());
+  }
+
+  public boolean bool(Flag flag) {
+    return GoLiterals.bool(text(flag)).orElseThrow();
+  }
+
+  public long number(Flag flag) {
+    long value = GoLiterals.integer(text(flag)).orElseThrow();
+    if (value < flag.min() || value > flag.max()) {
+      reject(flag, "is out of range. Use a whole number " + flag.range() + ".");
+      return Long.parseLong(flag.defaultValue());
+    }
+    return value;
+  }
+
+  /** Reads one of {@code choices}, or the default. */
+  public String choice(Flag flag, List<String> choices) {
+    String value = text(flag);
+    if (value.equals(flag.defaultValue()) || choices.contains(value)) {
+      return value;
+    }
+    Optional<String> meant = UserText.nearest(value, choices);
+    reject(
+        flag,
+        "is not known. "
+            + (meant.isPresent() ? "Did you mean " + meant.get() + "? " : "")
+            + "Use one of: "
+            + String.join(", ", choices)
+            + ".");
+    return flag.defaultValue();
+  }
+
+  /** Reads the path that the user gave; empty if none was given or it is no path. */
+  public Optional<Path> givenPath(Flag flag) {
+    if (!isGiven(flag)) {
+      return Optional.empty();
+    }
+    String value = text(flag);
+    if (value.isBlank()) {
+      reject(flag, "is empty. Give a path, or leave the flag out.");
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(Path.of(value));
+    } catch (InvalidPathException e) {
+      reject(flag, "has a character that file names cannot hold in this locale. Rename it.");
+      return Optional.empty();
+    }
+  }
+
+  /** As {@link #givenPath}, made absolute, with the vendor's rules for a log file. */
+  public Optional<Path> givenLogFile(Flag flag) {
+    Optional<Path> file = givenPath(flag);
+    if (file.isEmpty()) {
+      return file;
+    }
+    String text = text(flag);
+    if (text.contains("..") || text.contains("./")) {
+      reject(flag, "may not contain .. or ./ anywhere. Write the absolute path.");
+      return Optional.empty();
+    }
+    if (text.endsWith("/") || text.endsWith("/.") || text.equals(".")) {
+      reject(
+          flag,
+          "is a directory. Add a file name, such as "
+              + Path.of(flag.defaultValue()).getFileName()
+              + ".");
+      return Optional.empty();
+    }
+    return Optional.of(file.get().toAbsolutePath().normalize());
+  }
+}

@@ -1,0 +1,5 @@
+/** Go's flag syntax, which the vendor's commands use. */
+@NullMarked
+package io.npukit.command.flags;
+
+import org.jspecify.annotations.NullMarked;

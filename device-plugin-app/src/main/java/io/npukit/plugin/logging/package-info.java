@@ -1,5 +1,0 @@
-/** An SLF4J provider that writes the vendor's log format to stdout and to a rotating file. */
-@NullMarked
-package io.npukit.plugin.logging;
-
-import org.jspecify.annotations.NullMarked;
