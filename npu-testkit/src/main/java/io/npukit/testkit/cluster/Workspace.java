@@ -83,11 +83,9 @@ final class Workspace implements AutoCloseable {
 
   /** Kills the server of that name, if it runs. */
   synchronized void stop(String name) {
-    for (ChildProcess server : servers) {
-      if (server.name().equals(name) && servers.remove(server)) {
-        server.close();
-      }
-    }
+    List<ChildProcess> named = servers.stream().filter(each -> each.name().equals(name)).toList();
+    servers.removeAll(named);
+    named.forEach(ChildProcess::close);
   }
 
   /** Polls until the condition holds; gives up at once if a server has ended. */
