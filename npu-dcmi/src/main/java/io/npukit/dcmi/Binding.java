@@ -27,6 +27,7 @@ final class Binding {
   static final String NETWORK_HEALTH = "dcmi_get_device_network_health";
   static final String PROCESSES = "dcmi_get_device_resource_info";
   static final String DEVICE_INFO = "dcmi_get_device_info";
+  static final String HBM = "dcmi_get_device_hbm_info";
   static final String SUBSCRIBE = "dcmi_subscribe_fault_event";
   static final String WHOLE_HOST = "this host";
 
@@ -202,12 +203,25 @@ final class Binding {
   }
 
   Reading<Integer> vnpuCount(ChipAddress chip) {
+    return totals(chip)
+        .flatMap(total -> atMost(total.vnpuIds.length, total.vnpuCount, DEVICE_INFO));
+  }
+
+  Reading<Integer> aiCoreCount(ChipAddress chip) {
+    return totals(chip).flatMap(total -> positive((long) total.aiCores, DEVICE_INFO));
+  }
+
+  Reading<Integer> hbmMegabytes(ChipAddress chip) {
+    return struct(HBM, chip, Structs.HbmInfo::new).flatMap(hbm -> positive(hbm.megabytes, HBM));
+  }
+
+  private Reading<Structs.TotalResource> totals(ChipAddress chip) {
     try (Memory memory = zeroed(LARGEST_STRUCT_BYTES)) {
       Structs.TotalResource total = new Structs.TotalResource(memory);
       int[] size = ints(1);
       size[0] = total.size();
       return call(DEVICE_INFO, chip, VNPU_COMMAND, TOTAL_RESOURCE, memory, size)
-          .flatMap(done -> atMost(total.vnpuIds.length, read(total).vnpuCount, DEVICE_INFO));
+          .map(done -> read(total));
     }
   }
 
@@ -264,6 +278,12 @@ final class Binding {
   private static Reading<Integer> atMost(int limit, int number, String function) {
     return number >= 0 && number <= limit
         ? new Reading.Value<>(number)
+        : new Reading.Failed<>(function, ReturnCode.INTERNAL_ERROR);
+  }
+
+  private static Reading<Integer> positive(long number, String function) {
+    return number > 0 && number < Integer.MAX_VALUE
+        ? new Reading.Value<>((int) number)
         : new Reading.Failed<>(function, ReturnCode.INTERNAL_ERROR);
   }
 

@@ -44,6 +44,12 @@ public interface Driver extends AutoCloseable {
   /** Returns how many vNPUs are carved out of the chip; unsupported where there can be none. */
   Reading<Integer> vnpuCount(ChipAddress chip);
 
+  /** Returns the chip's AI cores; unsupported where there can be no vNPUs. */
+  Reading<Integer> aiCoreCount(ChipAddress chip);
+
+  /** Returns the size of the chip's HBM; unsupported on chips that have none. */
+  Reading<Integer> hbmMegabytes(ChipAddress chip);
+
   /**
    * Sends the fault events of all chips to the listener, one at a time. The listener should return
    * quickly. The value is always {@code true}.

@@ -59,6 +59,16 @@ final class NativeDriver implements Driver {
   }
 
   @Override
+  public Reading<Integer> aiCoreCount(ChipAddress chip) {
+    return ask(Binding.DEVICE_INFO, chip, binding::aiCoreCount);
+  }
+
+  @Override
+  public Reading<Integer> hbmMegabytes(ChipAddress chip) {
+    return ask(Binding.HBM, chip, binding::hbmMegabytes);
+  }
+
+  @Override
   public Reading<Boolean> subscribe(Consumer<FaultEvent> listener) {
     dispatcher.listen(Objects.requireNonNull(listener, "listener"));
     return ask(Binding.SUBSCRIBE, Binding.WHOLE_HOST, host -> library.events().subscribe());

@@ -125,6 +125,21 @@ public final class SimulatedDriver implements Driver {
   }
 
   @Override
+  public Reading<Integer> aiCoreCount(ChipAddress chip) {
+    return read(
+        "dcmi_get_device_info", machine.hasEventsAndVnpus(), chip, state -> machine.aiCores());
+  }
+
+  @Override
+  public Reading<Integer> hbmMegabytes(ChipAddress chip) {
+    return read(
+        "dcmi_get_device_hbm_info",
+        machine.hbmMegabytes() > 0,
+        chip,
+        state -> machine.hbmMegabytes());
+  }
+
+  @Override
   public Reading<Boolean> subscribe(Consumer<FaultEvent> listener) {
     if (closed) {
       return new Reading.Stalled<>(Binding.SUBSCRIBE);

@@ -85,6 +85,23 @@ record SimulatedMachine(
     return family == Family.ASCEND_910 || family == Family.ASCEND_A2 || family == Family.ASCEND_A3;
   }
 
+  int aiCores() {
+    return switch (family) {
+      case ASCEND_310, ASCEND_310B -> 2;
+      case ASCEND_310P -> 8;
+      case ASCEND_910 -> 32;
+      case ASCEND_A2, ASCEND_A3 -> 20;
+    };
+  }
+
+  int hbmMegabytes() {
+    return switch (family) {
+      case ASCEND_310, ASCEND_310B, ASCEND_310P -> 0;
+      case ASCEND_910 -> 32768;
+      case ASCEND_A2, ASCEND_A3 -> 65536;
+    };
+  }
+
   boolean hasEventsAndVnpus() {
     return family != Family.ASCEND_310;
   }

@@ -67,18 +67,44 @@ final class Structs {
     }
   }
 
-  /** {@code dcmi_soc_total_resource}. The last three are structs that nothing reads. */
-  @FieldOrder({"vnpuCount", "vnpuIds", "groupCount", "groupBitmap", "base", "computing", "media"})
+  /** {@code dcmi_soc_total_resource}. Of its three inner structs only the core counts are named. */
+  @FieldOrder({
+    "vnpuCount",
+    "vnpuIds",
+    "groupCount",
+    "groupBitmap",
+    "base",
+    "aiCores",
+    "vectorCores",
+    "computing",
+    "media"
+  })
   public static final class TotalResource extends Structure {
     public int vnpuCount;
     public int[] vnpuIds = new int[32];
     public int groupCount;
     public int groupBitmap;
     public long[] base = new long[8];
-    public long[] computing = new long[12];
+    public float aiCores;
+    public float vectorCores;
+    public long[] computing = new long[11];
     public int[] media = new int[14];
 
     TotalResource(Pointer memory) {
+      super(memory);
+    }
+  }
+
+  /** {@code dcmi_hbm_info}. */
+  @FieldOrder({"megabytes", "megahertz", "usedMegabytes", "temperature", "bandwidthPercent"})
+  public static final class HbmInfo extends Structure {
+    public long megabytes;
+    public int megahertz;
+    public long usedMegabytes;
+    public int temperature;
+    public int bandwidthPercent;
+
+    HbmInfo(Pointer memory) {
       super(memory);
     }
   }

@@ -18,6 +18,17 @@ class ReadingsTest {
   @RegisterExtension final Rig rig = new Rig();
 
   @Test
+  void sizesAreReadAndAnImpossibleOneFails() throws Exception {
+    SimulatedLibrary library = rig.install("910-8");
+    Driver driver = rig.open();
+    library.answer("dcmi_get_device_hbm_info", 1, -1);
+
+    assertThat(value(driver.aiCoreCount(rig.address(0)))).isEqualTo(32);
+    assertThat(value(driver.hbmMegabytes(rig.address(0)))).isEqualTo(32768);
+    assertThat(driver.hbmMegabytes(rig.address(1))).isInstanceOf(Reading.Failed.class);
+  }
+
+  @Test
   void healthIsTheWorstActiveFaultOfThatChipAlone() throws Exception {
     SimulatedLibrary library = rig.install("A3-16");
     Driver driver = rig.open();

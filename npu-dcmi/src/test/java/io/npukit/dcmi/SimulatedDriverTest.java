@@ -68,6 +68,8 @@ class SimulatedDriverTest {
       answers.add(driver.faultCodes(chip.address()));
       answers.add(driver.networkHealthy(chip.address()));
       answers.add(driver.processCount(chip.address()));
+      answers.add(driver.aiCoreCount(chip.address()));
+      answers.add(driver.hbmMegabytes(chip.address()));
       answers.add(driver.vnpuCount(chip.address()));
     }
     return answers;

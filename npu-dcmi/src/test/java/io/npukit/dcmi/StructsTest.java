@@ -41,7 +41,12 @@ class StructsTest {
         new Structs.TotalResource(memory),
         "soc_total_resource",
         360,
-        "vnpuCount vdev_num 0, vnpuIds vdev_id 4, groupCount vfg_num 132, groupBitmap vfg_bitmap 136, base base 144, computing computing 208, media media 304");
+        "vnpuCount vdev_num 0, vnpuIds vdev_id 4, groupCount vfg_num 132, groupBitmap vfg_bitmap 136, base base 144, aiCores aic 208, vectorCores aiv 212, computing computing 216, media media 304");
+    check(
+        new Structs.HbmInfo(memory),
+        "hbm_info",
+        32,
+        "megabytes memory_size 0, megahertz freq 8, usedMegabytes memory_usage 16, temperature temp 24, bandwidthPercent bandwith_util_rate 28");
     check(
         new Structs.EventFilter(),
         "event_filter",

@@ -43,7 +43,8 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
         faults,
         record.health().silence().isEmpty(),
         record.details().linkUp() && !record.health().sightings().containsKey(LINK_DOWN),
-        numaNode == null ? OptionalInt.empty() : OptionalInt.of(numaNode));
+        numaNode == null ? OptionalInt.empty() : OptionalInt.of(numaNode),
+        record.details().capacity());
   }
 
   /** Returns whether the chip is fit for new work; who holds it has no part in that. */
@@ -143,9 +144,9 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
     List<Fault> faults = new ArrayList<>();
     health
         .sightings()
-        .forEach((code, sighting) -> faults.add(fault(code, sighting.severity(), health.alarm())));
+        .forEach((code, sighting) -> faults.add(fault(code, sighting, health.alarm())));
     if (health.lost() && !health.sightings().containsKey(HEARTBEAT_LOST)) {
-      faults.add(fault(HEARTBEAT_LOST, Optional.empty(), health.alarm()));
+      faults.add(fault(HEARTBEAT_LOST, HealthRecord.Sighting.POLLED, health.alarm()));
     }
     faults.sort(Comparator.comparing(Fault::code));
     return faults;
@@ -155,14 +156,19 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
    * A code that the table lacks keeps new work away. It ends the running job too, unless the driver
    * itself rates it as minor at worst: in its event, or by rating the chip's worst alarm so.
    */
-  private Fault fault(FaultCode code, Optional<Severity> severity, Optional<Severity> alarm) {
+  private Fault fault(FaultCode code, HealthRecord.Sighting sighting, Optional<Severity> alarm) {
     Optional<FaultLevel> listed = table.levelOf(code);
     if (listed.isPresent()) {
-      return new Fault(code, listed.get(), true);
+      return new Fault(code, listed.get(), true, sighting.oneOff());
     }
     boolean minor =
-        severity.or(() -> alarm).filter(rating -> !HealthRecord.isMajor(rating)).isPresent();
-    return new Fault(code, minor ? FaultLevel.PRE_SEPARATE : FaultLevel.SEPARATE, false);
+        sighting
+            .severity()
+            .or(() -> alarm)
+            .filter(rating -> !HealthRecord.isMajor(rating))
+            .isPresent();
+    return new Fault(
+        code, minor ? FaultLevel.PRE_SEPARATE : FaultLevel.SEPARATE, false, sighting.oneOff());
   }
 
   private static Optional<String> describe(List<Fault> faults, Availability effect) {

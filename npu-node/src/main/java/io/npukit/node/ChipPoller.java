@@ -117,6 +117,12 @@ final class ChipPoller implements AutoCloseable {
             driver.vnpuCount(address).toOptional(),
             driver.processCount(address).toOptional(),
             driver.networkHealthy(address).toOptional()));
+    if (record.details().capacity().filter(Capacity::isSettled).isEmpty()) {
+      store.apply(
+          new Input.Measured(
+              record.chip().physicalId(),
+              new Capacity(driver.aiCoreCount(address), driver.hbmMegabytes(address))));
+    }
   }
 
   private static void holding(Lock lock, Runnable action) {

@@ -15,11 +15,16 @@ import java.util.Optional;
 record ChipRecord(
     Chip chip, boolean missing, HealthRecord health, Details details, boolean passedOver) {
 
-  record Details(Optional<Integer> vnpus, int processes, boolean linkUp) {}
+  record Details(
+      Optional<Integer> vnpus, int processes, boolean linkUp, Optional<Capacity> capacity) {}
 
   static ChipRecord firstSeen(Chip chip) {
     return new ChipRecord(
-        chip, false, HealthRecord.UNKNOWN, new Details(Optional.empty(), 0, true), false);
+        chip,
+        false,
+        HealthRecord.UNKNOWN,
+        new Details(Optional.empty(), 0, true, Optional.empty()),
+        false);
   }
 
   ChipRecord seenAs(Chip found) {
@@ -39,7 +44,14 @@ record ChipRecord(
         new Details(
             answers.vnpus().or(details::vnpus),
             answers.processes().orElse(details.processes()),
-            answers.linkUp().orElse(details.linkUp()));
+            answers.linkUp().orElse(details.linkUp()),
+            details.capacity());
+    return new ChipRecord(chip, missing, health, next, passedOver);
+  }
+
+  ChipRecord with(Capacity capacity) {
+    Details next =
+        new Details(details.vnpus(), details.processes(), details.linkUp(), Optional.of(capacity));
     return new ChipRecord(chip, missing, health, next, passedOver);
   }
 

@@ -4,6 +4,7 @@ import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.PhysicalId;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /** The verdict on one chip, and what it rests on. Immutable. */
@@ -14,7 +15,8 @@ public record ChipStatus(
     List<Fault> faults,
     boolean answering,
     boolean networkHealthy,
-    OptionalInt numaNode) {
+    OptionalInt numaNode,
+    Optional<Capacity> capacity) {
 
   /**
    * Creates a verdict.
@@ -26,6 +28,7 @@ public record ChipStatus(
    * @param answering false while the driver gives no answer about its health
    * @param networkHealthy false if its RoCE link is known to be down
    * @param numaNode its NUMA node, if the kernel knows it
+   * @param capacity its size, once the driver has been asked
    */
   public ChipStatus {
     faults = List.copyOf(faults);

@@ -8,8 +8,9 @@ import io.npukit.dcmi.FaultCode;
  * @param code the driver's code
  * @param level how serious it is
  * @param known whether the fault table lists the code; if not, the level is a cautious guess
+ * @param oneOff whether it was a passing event, from which there is no recovery
  */
-public record Fault(FaultCode code, FaultLevel level, boolean known) {
+public record Fault(FaultCode code, FaultLevel level, boolean known, boolean oneOff) {
   /** Returns the code, the level and the remedy in words. */
   public String describe() {
     return "fault "

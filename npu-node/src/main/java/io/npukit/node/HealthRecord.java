@@ -44,7 +44,9 @@ record HealthRecord(
    * @param severity what an event said of it; polls do not tell
    * @param keptUntil a poll that starts before this time cannot clear it
    */
-  record Sighting(Optional<Severity> severity, Optional<Instant> keptUntil) {
+  record Sighting(Optional<Severity> severity, Optional<Instant> keptUntil, boolean oneOff) {
+    static final Sighting POLLED = new Sighting(Optional.empty(), Optional.empty(), false);
+
     boolean outlives(Instant pollStart) {
       return keptUntil.isPresent() && pollStart.isBefore(keptUntil.get());
     }
@@ -86,8 +88,9 @@ record HealthRecord(
         before != null && event.kind() == FaultEvent.Kind.RECOVERED
             ? before.severity()
             : Optional.of(event.severity());
+    boolean oneOff = event.kind() == FaultEvent.Kind.ONE_OFF && (before == null || before.oneOff());
     Map<FaultCode, Sighting> next = new HashMap<>(sightings);
-    next.put(event.code(), new Sighting(severity, Optional.of(keptUntil)));
+    next.put(event.code(), new Sighting(severity, Optional.of(keptUntil), oneOff));
     return new HealthRecord(polled, lost, alarm, unexplained, next, silence);
   }
 
@@ -133,7 +136,9 @@ record HealthRecord(
       Sighting before = sightings.get(code);
       next.put(
           code,
-          new Sighting(before == null ? Optional.empty() : before.severity(), Optional.empty()));
+          before == null
+              ? Sighting.POLLED
+              : new Sighting(before.severity(), Optional.empty(), false));
     }
     sightings.forEach(
         (code, sighting) -> {

@@ -34,6 +34,9 @@ sealed interface Input {
       Optional<Boolean> linkUp)
       implements Input {}
 
+  /** The queries for a chip's size ended. */
+  record Measured(PhysicalId chip, Capacity capacity) implements Input {}
+
   /** The driver sent a fault event. */
   record Signalled(FaultEvent event) implements Input {}
 

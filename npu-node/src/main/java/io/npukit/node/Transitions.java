@@ -33,6 +33,9 @@ record Transitions(FaultTable table) {
     if (input instanceof Input.Inspected answers) {
       return update(state, answers.chip(), chip -> chip.with(answers));
     }
+    if (input instanceof Input.Measured measured) {
+      return update(state, measured.chip(), chip -> chip.with(measured.capacity()));
+    }
     if (input instanceof Input.Signalled signal) {
       return update(
           state,

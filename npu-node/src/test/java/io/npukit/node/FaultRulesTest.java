@@ -166,6 +166,7 @@ class FaultRulesTest {
   void aOneOffFaultLastsOnePeriod() {
     node.event(3, RESTART, MAJOR, ONE_OFF);
 
+    assertThat(node.status(3).faults()).singleElement().matches(Fault::oneOff);
     assertThat(node.after(ofMillis(4999)).poll(3, NONE).availability(3)).isEqualTo(WITHDRAWN);
     assertThat(node.after(ofMillis(1)).poll(3, NONE).availability(3)).isEqualTo(AVAILABLE);
   }

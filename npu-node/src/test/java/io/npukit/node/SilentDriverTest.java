@@ -112,7 +112,8 @@ class SilentDriverTest {
 
     assertThat(node.availability(3)).isEqualTo(WITHDRAWN);
     assertThat(node.status(3).faults())
-        .containsExactly(new Fault(FaultCode.parse("40F84E00"), FaultLevel.RESTART_CHIP, true));
+        .containsExactly(
+            new Fault(FaultCode.parse("40F84E00"), FaultLevel.RESTART_CHIP, true, false));
     assertThat(node.stall(3).availability(3)).isEqualTo(WITHDRAWN);
     assertThat(node.poll(3, NONE).availability(3)).isEqualTo(AVAILABLE);
   }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -43,13 +44,18 @@ public final class PluginProcess implements AutoCloseable {
     this.transcript = Transcript.follow(process.getInputStream(), "plugin-output-" + process.pid());
   }
 
-  /** Starts the command, with {@code environment} laid over this process's own. */
+  /**
+   * Starts the command, with {@code environment} laid over this process's own. The variables that
+   * would lead a plugin to a real cluster are not inherited.
+   */
   public static PluginProcess start(List<String> command, Map<String, String> environment)
       throws IOException {
     ProcessBuilder builder =
         new ProcessBuilder(command)
             .redirectErrorStream(true)
             .redirectInput(Path.of("/dev/null").toFile());
+    Set.of("NODE_NAME", "KUBECONFIG", "KUBERNETES_SERVICE_HOST")
+        .forEach(builder.environment()::remove);
     builder.environment().putAll(environment);
     return new PluginProcess(builder.start());
   }

@@ -66,8 +66,18 @@ struct event {
 
 struct soc_total_resource {
   uint32_t vdev_num, vdev_id[32], vfg_num, vfg_bitmap;
-  uint64_t base[8], computing[12];
+  uint64_t base[8];
+  float aic, aiv;
+  uint64_t computing[11];
   float media[14];
+};
+
+struct hbm_info {
+  uint64_t memory_size;
+  uint32_t freq;
+  uint64_t memory_usage;
+  int32_t temp;
+  uint32_t bandwith_util_rate;
 };
 
 typedef void (*event_callback)(struct event *);

@@ -79,6 +79,16 @@ EXPORT int dcmi_get_device_info(int card, int index, int command, unsigned subco
       total->vdev_id[i] = (uint32_t)(100 + 16 * call.chip->physical + i);
     }
     total->vdev_num = (uint32_t)answer(&call, call.chip->now.vnpus);
+    total->aic = call.chip->family == F310P ? 8 : call.chip->family == F910 ? 32 : 20;
+  }
+  return end(&call);
+}
+
+EXPORT int dcmi_get_device_hbm_info(int card, int index, struct hbm_info *hbm) {
+  struct call call = begin_chip(__func__, card, index);
+  if (proceed_if(&call, in_family(&call, F910, FA3), UNSUPPORTED) && reachable(&call)) {
+    clear_output(&call, hbm, sizeof *hbm);
+    hbm->memory_size = (uint64_t)answer(&call, call.chip->family == F910 ? 32768 : 65536);
   }
   return end(&call);
 }

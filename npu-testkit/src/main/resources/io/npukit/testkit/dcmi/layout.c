@@ -40,8 +40,11 @@ static const struct {
 
     SIZE(soc_total_resource), FIELD(soc_total_resource, vdev_num), FIELD(soc_total_resource, vdev_id),
     FIELD(soc_total_resource, vfg_num), FIELD(soc_total_resource, vfg_bitmap),
-    FIELD(soc_total_resource, base), FIELD(soc_total_resource, computing),
-    FIELD(soc_total_resource, media),
+    FIELD(soc_total_resource, base), FIELD(soc_total_resource, aic), FIELD(soc_total_resource, aiv),
+    FIELD(soc_total_resource, computing), FIELD(soc_total_resource, media),
+
+    SIZE(hbm_info), FIELD(hbm_info, memory_size), FIELD(hbm_info, freq),
+    FIELD(hbm_info, memory_usage), FIELD(hbm_info, temp), FIELD(hbm_info, bandwith_util_rate),
 };
 
 /* Returns the size of "struct" or the offset of "struct.field", or -1 for an unknown name. */
