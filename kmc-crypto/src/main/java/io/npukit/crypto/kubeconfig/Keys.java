@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -25,6 +26,7 @@ final class Keys {
               + " as as-uid as-groups as-user-extra username password auth-provider exec"
               + " extensions");
 
+  private static final Pattern SEPARATORS = Pattern.compile("[-_\\h]");
   private static final Map<String, String> BY_FOLDED =
       Stream.of(TOP, CONTEXT, CLUSTER, USER, words("name context"))
           .flatMap(List::stream)
@@ -39,7 +41,7 @@ final class Keys {
   }
 
   private static String fold(String key) {
-    return key.strip().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "").replace(" ", "");
+    return SEPARATORS.matcher(key).replaceAll("").toLowerCase(Locale.ROOT);
   }
 
   private static List<String> words(String text) {

@@ -87,10 +87,10 @@ final class Section {
     return new Section(key, tree(key), keys);
   }
 
-  /** Returns the text without the space around it, or "" if there is none. */
+  /** Returns the text, or "" if there is none. */
   String text(String key) throws KubeConfigException {
     if (tree(key) instanceof Tree.Text text) {
-      return text.value.strip();
+      return text.value;
     }
     throw invalid(at(key) + " is a list or a mapping. Give one text value.");
   }

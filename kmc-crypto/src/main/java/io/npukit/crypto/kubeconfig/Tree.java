@@ -16,18 +16,18 @@ abstract sealed class Tree {
 
   abstract boolean isEmpty();
 
-  /** Any scalar. Null is the empty text. */
+  /** Any scalar, without the space around it. Null is the empty text. */
   static final class Text extends Tree {
     final String value;
 
     Text(int line, String value) {
       super(line);
-      this.value = value;
+      this.value = value.strip();
     }
 
     @Override
     boolean isEmpty() {
-      return value.isBlank();
+      return value.isEmpty();
     }
   }
 

@@ -8,10 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.CollectionStartEvent;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.events.NodeEvent;
 import org.yaml.snakeyaml.events.ScalarEvent;
@@ -27,10 +29,11 @@ final class YamlParsing {
   private static final int LONG_LINE = 16 * 1024;
   private static final int MAX_IN_LONG_LINES = 512 * 1024;
   private static final int MAX_LINES = 200_000;
+  private static final int MAX_DOCUMENTS = 8;
   private static final String MERGE = "<<";
   private static final Set<String> NULLS = Set.of("~", "null", "Null", "NULL");
-  private static final Set<String> TEXT_TAGS =
-      Set.of("str", "int", "float", "bool", "null", "merge");
+  private static final Set<String> HARMLESS_TAGS =
+      Set.of("str", "int", "float", "bool", "null", "merge", "map", "seq");
   private static final String STANDARD_TAG = "tag:yaml.org,2002:";
 
   private record Anchored(Tree tree, int nodes) {}
@@ -51,20 +54,37 @@ final class YamlParsing {
     try {
       return new YamlParsing(source).onlyDocument();
     } catch (MarkedYAMLException e) {
-      throw malformed(e.getProblemMark() == null ? source.getMark() : e.getProblemMark());
+      throw malformed(text, e.getProblemMark() == null ? source.getMark() : e.getProblemMark());
     } catch (RuntimeException e) {
       // Some bad escapes surface as NumberFormatException and the like.
-      throw malformed(source.getMark());
+      throw malformed(text, source.getMark());
     }
   }
 
-  private static KubeConfigException malformed(Mark mark) {
+  private static KubeConfigException malformed(String text, Mark mark) {
     return invalid(
         "The KubeConfig is not valid YAML at line "
             + (mark.getLine() + 1)
             + ", column "
             + (mark.getColumn() + 1)
-            + ". Check the quotes and the indentation (spaces, no tabs) there and just above.");
+            + ". "
+            + remedy(text.lines().skip(Math.max(0, mark.getLine() - 1)).limit(2).toList()));
+  }
+
+  /** Names the slips of copying from a web page or a chat, which an editor does not show. */
+  private static String remedy(List<String> nearby) {
+    for (String line : nearby) {
+      if (line.startsWith("```")) {
+        return "Remove the lines of the Markdown fence.";
+      }
+      if (line.contains("\u00a0")) {
+        return "Replace the no-break spaces there or just above with plain ones.";
+      }
+      if (line.startsWith("\t")) {
+        return "Indent with spaces, not tabs.";
+      }
+    }
+    return "Check the quotes and the indentation there and just above.";
   }
 
   /** SnakeYAML takes time quadratic in the length of a line. */
@@ -96,8 +116,13 @@ final class YamlParsing {
 
   private Tree onlyDocument() throws KubeConfigException {
     Tree root = new Tree.Text(1, "");
+    int documents = 0;
     while (!events.checkEvent(Event.ID.StreamEnd)) {
       if (events.getEvent().is(Event.ID.DocumentStart)) {
+        // SnakeYAML copies all directives for each document, even an empty one.
+        if (++documents > MAX_DOCUMENTS) {
+          throw invalid("The KubeConfig has more than 8 YAML documents. Remove the lines of ---.");
+        }
         Tree document = value(1);
         if (root.isEmpty()) {
           root = document;
@@ -128,6 +153,9 @@ final class YamlParsing {
     }
     int before = rules.nodes();
     rules.count(1, depth, line);
+    if (event instanceof CollectionStartEvent collection) {
+      checkTag(collection.getTag(), line);
+    }
     Tree tree;
     if (event instanceof ScalarEvent scalar) {
       tree = new Tree.Text(line, text(scalar, line));
@@ -147,14 +175,20 @@ final class YamlParsing {
     if (tag == null) {
       return scalar.isPlain() && NULLS.contains(scalar.getValue()) ? "" : scalar.getValue();
     }
-    // Dropping a tag such as !!binary or !vault would change what the value means.
-    if (!tag.startsWith(STANDARD_TAG) || !TEXT_TAGS.contains(tag.replace(STANDARD_TAG, ""))) {
+    checkTag(tag, line);
+    return tag.equals(STANDARD_TAG + "null") ? "" : scalar.getValue();
+  }
+
+  /** Dropping a tag such as !!binary or !vault would change what the value means. */
+  private static void checkTag(@Nullable String tag, int line) throws KubeConfigException {
+    if (tag != null
+        && !(tag.startsWith(STANDARD_TAG)
+            && HARMLESS_TAGS.contains(tag.substring(STANDARD_TAG.length())))) {
       throw invalid(
           "The value at line "
               + line
               + " has a YAML tag. Remove the tag, or quote text that starts with !.");
     }
-    return tag.equals(STANDARD_TAG + "null") ? "" : scalar.getValue();
   }
 
   private List<Tree> items(int depth) throws KubeConfigException {

@@ -126,13 +126,13 @@ class CredentialFormsTest {
 
   @Test
   void aJwtGivesItsSubjectAndExpiry() throws Exception {
-    String token = jwt("{\"sub\":\"system:serviceaccount:a:b\\n\",\"exp\":1800000000}");
+    String token = jwt("{\"sub\":\"system:serviceaccount:a\\nb\",\"exp\":1800000000}");
 
     KubeConfig config = read(withUser("token: " + token));
 
     assertThat(config.token()).contains(Secret.ofUtf8(token));
     assertThat(config.expiry()).contains(Instant.ofEpochSecond(1_800_000_000));
-    assertThat(config.identity()).isEqualTo("token of system:serviceaccount:a:b?");
+    assertThat(config.identity()).isEqualTo("token of system:serviceaccount:a?b");
     assertThat(config.toString()).doesNotContain(TOKEN);
   }
 

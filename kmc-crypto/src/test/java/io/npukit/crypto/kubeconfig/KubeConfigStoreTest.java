@@ -21,10 +21,12 @@ import io.npukit.crypto.Secret;
 import io.npukit.crypto.Vault;
 import io.npukit.crypto.kubeconfig.KubeConfigException.Kind;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
@@ -137,6 +139,19 @@ class KubeConfigStoreTest {
     Files.delete(obstacle.resolve("inside"));
     Files.delete(obstacle);
     assertThat(store.load()).contains(read(plain()));
+  }
+
+  @Test
+  void whatWouldNotOpenEqualReplacesNothing() throws Exception {
+    store.save(read(plain()));
+    byte[] before = Files.readAllBytes(store.paths().get(0));
+    var cluster = new Cluster(URI.create("https://127.0.0.1"), Optional.empty(), List.of(), false);
+    var untrimmed =
+        new User(List.of(), Optional.empty(), Optional.of(Secret.ofUtf8("a ")), Optional.empty());
+
+    assertThat(kindOf(() -> store.save(new KubeConfig(cluster, untrimmed, List.of(), List.of()))))
+        .isEqualTo(Kind.STORE);
+    assertThat(store.paths().get(0)).hasBinaryContent(before);
   }
 
   @Test

@@ -130,4 +130,10 @@ class LimitsTest {
     refusalOf(withUser(embedded(EC.certificatePem(), Pem.write(type, nested)))).contains("damaged");
     refusalOf(withUser(embedded(Pem.write("CERTIFICATE", nested), EC.pkcs8()))).contains("damaged");
   }
+
+  @Test
+  void workThatDirectivesWouldMultiplyIsRefused() {
+    refusalOf("%TAG !e! long\n---\n- !e!x []").contains("line 3 has a YAML tag");
+    refusalOf("%TAG !e! long\n" + "---\n".repeat(9)).contains("more than 8 YAML documents");
+  }
 }

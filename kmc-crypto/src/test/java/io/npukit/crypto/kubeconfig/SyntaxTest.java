@@ -124,4 +124,19 @@ class SyntaxTest {
     refusalOf("apiVersion: v1\nkind: Secret\ndata: {a: " + TOKEN + "}").contains("is not Config");
     refusalOf(TOKEN).contains("not a mapping");
   }
+
+  @Test
+  void theSlipsOfCopyingAreNamed() {
+    refusalOf("```yaml\n" + plain() + "```").contains("Markdown fence");
+    refusalOf(plain().replace("apiVersion: ", "apiVersion:\u00a0")).contains("no-break spaces");
+    refusalOf(plain().replace("    server", "\tserver")).contains("not tabs");
+  }
+
+  @Test
+  void namesMayBeInAnyScriptWhereverABufferEnds() throws Exception {
+    String text = plain().replace("lab", "集群é" + "🚀".repeat(600));
+
+    assertThat(read(text)).isEqualTo(read(plain()));
+    assertThat(read("\n" + text)).isEqualTo(read(plain()));
+  }
 }
