@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>npu-cli</artifactId>
-  <description>The npukit command.</description>
+  <description>The npukit and cert-importer commands.</description>
 
   <properties>
     <runnable.name>npukit</runnable.name>
@@ -22,6 +22,18 @@
     <dependency>
       <groupId>io.npukit</groupId>
       <artifactId>npu-allocator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>command-support</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>kmc-crypto</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -37,6 +49,23 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <configuration>
+              <filters combine.children="append">
+                <!-- The JVM refuses a merged jar that still has Bouncy Castle's signature. -->
+                <filter>
+                  <artifact>org.bouncycastle:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

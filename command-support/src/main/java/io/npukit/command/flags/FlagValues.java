@@ -41,8 +41,13 @@ public final class FlagValues {
     return GoLiterals.bool(text(flag)).orElseThrow();
   }
 
+  /** Reads a number without checking its range. */
+  public long anyNumber(Flag flag) {
+    return GoLiterals.integer(text(flag)).orElseThrow();
+  }
+
   public long number(Flag flag) {
-    long value = GoLiterals.integer(text(flag)).orElseThrow();
+    long value = anyNumber(flag);
     if (value < flag.min() || value > flag.max()) {
       reject(flag, "is out of range. Use a whole number " + flag.range() + ".");
       return Long.parseLong(flag.defaultValue());

@@ -123,7 +123,8 @@ public final class GoFlagParser {
     } else if (flag.type() == Flag.Type.BOOL) {
       problems.add(flag.with(value) + " is not a Boolean. Use true or false.");
     } else {
-      problems.add(flag.with(value) + " is not valid. Use a whole number " + flag.range() + ".");
+      String range = flag.min() < flag.max() ? " " + flag.range() : "";
+      problems.add(flag.with(value) + " is not valid. Use a whole number" + range + ".");
     }
   }
 
