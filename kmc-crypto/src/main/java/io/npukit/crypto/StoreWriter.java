@@ -66,6 +66,11 @@ record StoreWriter(Disk disk, RootKeys keys) {
     }
     KeyRing next = ring.next(rootKey ? keys.next(Optional.of(ring.root())) : ring.root());
     store.settle(disk);
+    for (String component : disk.components()) {
+      try (Folder folder = disk.open(component)) {
+        folder.removeLeftovers();
+      }
+    }
     KeyStoreCopies.write(disk, next, store.ownerFor(disk));
     for (SealedFile file : files) {
       SealedCopies copies = SealedCopies.read(disk, file);
