@@ -60,6 +60,7 @@ class CertImporterIT {
     assertThat(log).content().contains("(uid " + caller.split(":", -1)[0]);
     assertThat(List.of(owner(log), mode(log), mode(log.getParent())))
         .containsExactly(caller, "rw-r-----", "rwxr-x---");
+    assertThat(mode(host.root.resolve("var/log/mindx-dl"))).isEqualTo("rwxr-xr-x");
   }
 
   @Test

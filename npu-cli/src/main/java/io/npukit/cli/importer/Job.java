@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
@@ -78,12 +79,32 @@ final class Job {
     if (isSame(file, input) || isSame(file, request.rootKeyFile())) {
       throw new Failure("The log file " + file + " is also an input. Choose another -logFile.");
     }
+    if (file.equals(ImporterFlags.LOG_FILE.defaultUnder(request.hostRoot()))) {
+      createSharedLogFolders();
+    }
     try {
       Logging logging = Logging.start(new LogSettings(file, 0, LOG_DAYS, LOG_BACKUPS));
       LOG.info("cert-importer was started by {}.", caller.describe());
       return logging;
     } catch (IOException e) {
       throw new Failure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** The plugin's user must pass through these to reach its own log. */
+  private void createSharedLogFolders() throws Failure {
+    for (String name : List.of("var", "var/log", "var/log/mindx-dl")) {
+      Path folder = request.hostRoot().resolve(name);
+      try {
+        if (!Files.isDirectory(folder)) {
+          Files.createDirectories(folder);
+          Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+        }
+      } catch (IOException e) {
+        throw new Failure(
+            "Cannot create %s: %s. Run as root, or name another file with -logFile."
+                .formatted(folder, Failure.reason(e)));
+      }
     }
   }
 
