@@ -1,0 +1,31 @@
+package io.npukit.kube;
+
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.function.Supplier;
+
+/**
+ * The clock and every interval of one client.
+ *
+ * @param clock gives dates; intervals run on the monotonic clock
+ * @param deadline for a whole request, and the grace after a watch should have ended
+ * @param watchLife a watch is asked to last between this and twice this
+ * @param eventWindow the span in which ten Events may be sent
+ */
+record Timing(
+    InstantSource clock,
+    Duration credentialCheck,
+    Duration deadline,
+    Duration watchLife,
+    Duration eventWindow,
+    Supplier<Backoff> backoff) {
+  static Timing standard() {
+    return new Timing(
+        InstantSource.system(),
+        Duration.ofMinutes(1),
+        Duration.ofSeconds(15),
+        Duration.ofMinutes(2),
+        Duration.ofMinutes(1),
+        Backoff::standard);
+  }
+}
