@@ -24,21 +24,25 @@ import org.bouncycastle.asn1.x9.X9ObjectIdentifiers;
 
 /** Turns a PEM private key into the JDK's own kind, and proves that it fits its certificate. */
 final class PrivateKeys {
+  private static final byte MESSAGE = 1;
+
   private PrivateKeys() {}
 
   static PrivateKey read(Pem pem, X509Certificate certificate) throws KubeConfigException {
     Pem.Block block = onlyKey(pem);
     byte[] der = Pem.base64(block.body, pem.subject);
     PrivateKey key;
+    byte[] signature;
     try {
       key = fromPkcs8(block.type.equals("PRIVATE KEY") ? der : Legacy.toPkcs8(block.type, der));
+      signature = sign(key);
     } catch (IOException | GeneralSecurityException | RuntimeException e) {
       throw invalid(
           pem.subject
               + " holds a key that is damaged or of an unsupported kind."
               + " Give an RSA, EC (P-256, P-384, P-521) or Ed25519 key in PKCS#1, SEC1 or PKCS#8.");
     }
-    if (!matches(key, certificate)) {
+    if (!verifies(certificate, key, signature)) {
       throw invalid(
           pem.subject
               + " does not match the client certificate."
@@ -91,25 +95,32 @@ final class PrivateKeys {
         .anyMatch(part -> part.compareTo(modulus) > 0);
   }
 
-  private static boolean matches(PrivateKey key, X509Certificate certificate) {
-    byte[] message = {1};
-    String algorithm =
+  /** Fails for a curve that the JDK can name but not use. */
+  private static byte[] sign(PrivateKey key) throws GeneralSecurityException {
+    Signature signer = signatureFor(key);
+    signer.initSign(key);
+    signer.update(MESSAGE);
+    return signer.sign();
+  }
+
+  private static boolean verifies(X509Certificate certificate, PrivateKey key, byte[] signature) {
+    try {
+      Signature verifier = signatureFor(key);
+      verifier.initVerify(certificate.getPublicKey());
+      verifier.update(MESSAGE);
+      return verifier.verify(signature);
+    } catch (GeneralSecurityException | RuntimeException e) {
+      return false;
+    }
+  }
+
+  private static Signature signatureFor(PrivateKey key) throws GeneralSecurityException {
+    return Signature.getInstance(
         switch (key.getAlgorithm()) {
           case "RSA" -> "SHA256withRSA";
           case "EC" -> "SHA256withECDSA";
           default -> "Ed25519";
-        };
-    try {
-      Signature signer = Signature.getInstance(algorithm);
-      signer.initSign(key);
-      signer.update(message);
-      Signature verifier = Signature.getInstance(algorithm);
-      verifier.initVerify(certificate.getPublicKey());
-      verifier.update(message);
-      return verifier.verify(signer.sign());
-    } catch (GeneralSecurityException | RuntimeException e) {
-      return false;
-    }
+        });
   }
 
   /** A class of its own, so that a PKCS#8 key loads none of Bouncy Castle's ASN.1. */

@@ -15,10 +15,12 @@ import static io.npukit.crypto.kubeconfig.Samples.withUser;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.crypto.Secret;
+import java.math.BigInteger;
 import java.security.PrivateKey;
 import java.security.interfaces.ECPrivateKey;
 import java.time.Instant;
 import java.time.InstantSource;
+import org.bouncycastle.asn1.sec.SECObjectIdentifiers;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -63,6 +65,17 @@ class CredentialFormsTest {
     refusalOf(withUser(embedded(EC.certificatePem(), AUTHORITY.pkcs8())))
         .contains("client-key-data at line 12", "does not match");
     refusalOf(withUser(embedded(EC.certificatePem(), RSA.pkcs8()))).contains("does not match");
+  }
+
+  @Test
+  void aCurveThatTlsCannotUseIsCalledUnsupported() throws Exception {
+    byte[] key =
+        new org.bouncycastle.asn1.sec.ECPrivateKey(
+                256, BigInteger.TWO, SECObjectIdentifiers.secp256k1)
+            .getEncoded();
+
+    refusalOf(withUser(embedded(EC.certificatePem(), Pem.write("EC PRIVATE KEY", key))))
+        .contains("unsupported kind", "P-256");
   }
 
   @Test
