@@ -313,10 +313,30 @@
                       <exclude>**/module-info.class</exclude>
                       <exclude>META-INF/INDEX.LIST</exclude>
                       <exclude>META-INF/MANIFEST.MF</exclude>
-                      <exclude>%regex[META-INF/[^/]+\.(SF|DSA|RSA)]</exclude>
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/*.DSA</exclude>
+                      <exclude>META-INF/*.RSA</exclude>
                       <exclude>META-INF/native-image/**</exclude>
                       <!-- JNA's native part is needed for Linux on x86-64 and ARM64 alone. -->
                       <exclude>%regex[com/sun/jna/(?!linux-(x86-64|aarch64)/)[a-z0-9]+-[^/]+/.*]</exclude>
+                    </excludes>
+                  </filter>
+                  <!-- The JVM keeps a jar's index in memory, and nothing loads these thousands. -->
+                  <filter>
+                    <artifact>org.bouncycastle:*</artifact>
+                    <excludes>
+                      <exclude>META-INF/services/**</exclude>
+                      <exclude>META-INF/versions/**</exclude>
+                      <exclude>org/bouncycastle/jcajce/**</exclude>
+                      <exclude>org/bouncycastle/jce/**</exclude>
+                      <exclude>org/bouncycastle/pqc/**</exclude>
+                    </excludes>
+                  </filter>
+                  <filter>
+                    <artifact>io.kubernetes:*</artifact>
+                    <excludes>
+                      <exclude>io/kubernetes/client/openapi/apis/**</exclude>
+                      <exclude>io/kubernetes/client/openapi/models/**</exclude>
                     </excludes>
                   </filter>
                 </filters>

@@ -31,6 +31,10 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>volcano-bridge</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -53,7 +54,10 @@ final class Daemon implements AutoCloseable {
       parts.push(lock);
       DriverSource driver = settings.simulate().map(this::simulate).orElse(dcmi::open);
       LiveNode node = own(LiveNode.start(Wiring.node(settings, environment), driver));
+      // While the driver loads. A damaged store must stop us before the kubelet has met us.
+      Optional<ApiAccess> api = ApiAccess.prepare(settings, environment);
       KubeletBridge bridge = own(KubeletBridge.start(node, Wiring.bridge(settings)));
+      api.map(this::own).ifPresent(it -> it.start(node, () -> bridge.problem().isEmpty()));
       running = new Running(node, bridge, System.nanoTime());
       listen();
     }

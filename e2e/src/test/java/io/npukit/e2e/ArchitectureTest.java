@@ -38,10 +38,20 @@ class ArchitectureTest {
               "io.npukit.node io.npukit.kubelet io.npukit.dcmi io.npukit.allocator org.slf4j"),
           Map.entry(
               "io.npukit.plugin",
-              "io.npukit.bridge io.npukit.node io.npukit.dcmi io.npukit.allocator org.slf4j"
+              "io.npukit.command io.npukit.kube io.npukit.bridge io.npukit.node io.npukit.dcmi io.npukit.allocator org.slf4j"
                   + " com.sun.net.httpserver"),
-          Map.entry("io.npukit.cli", "io.npukit.allocator picocli com.google.gson"),
-          Map.entry("io.npukit.testkit", GRPC + " com.google.gson"));
+          Map.entry("io.npukit.crypto", "org.bouncycastle org.yaml com.google.gson org.slf4j"),
+          Map.entry(
+              "io.npukit.kube",
+              "io.npukit.crypto io.kubernetes okhttp3 okio com.google.gson org.slf4j"),
+          Map.entry(
+              "io.npukit.bridge.volcano",
+              "io.npukit.node io.npukit.dcmi io.npukit.kube com.google.gson org.slf4j"),
+          Map.entry("io.npukit.command", "org.slf4j"),
+          Map.entry(
+              "io.npukit.cli",
+              "io.npukit.allocator io.npukit.crypto io.npukit.command picocli com.google.gson org.slf4j"),
+          Map.entry("io.npukit.testkit", GRPC + " com.google.gson org.bouncycastle"));
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -82,10 +92,12 @@ class ArchitectureTest {
   }
 
   @Test
-  void noPublicSignatureShowsJnaGrpcOrGson() {
+  void noPublicSignatureShowsALibraryThatAModuleWraps() {
     var hidden =
         JavaClass.Predicates.resideInAnyPackage(
-            packages(GRPC + " com.sun.jna com.google.gson io.npukit.kubelet.wire"));
+            packages(
+                GRPC
+                    + " com.sun.jna io.npukit.kubelet.wire io.kubernetes okhttp3 org.bouncycastle org.yaml"));
 
     assertThat(
             PRODUCT.stream()

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,21 +31,21 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * One node for one test: a host root, the simulated libdcmi.so, the stand-in kubelet, and the
  * packaged plugin as a process of its own. A failed test prints the plugin's output.
  */
-final class Rig implements AfterEachCallback {
-  static final Duration PATIENCE = Duration.ofSeconds(60);
-  static final String NPU = "huawei.com/Ascend910";
-  static final long SEPARATE = 0x80E18402L;
+public final class Rig implements AfterEachCallback {
+  public static final Duration PATIENCE = Duration.ofSeconds(60);
+  public static final String NPU = "huawei.com/Ascend910";
+  public static final long SEPARATE = 0x80E18402L;
   static final Path CHECKOUT = Path.of(System.getProperty("npukit.root"));
   static final String LAUNCHER =
       CHECKOUT.resolve("distribution/target/npukit/bin/device-plugin").toString();
 
-  final Map<String, String> environment = new HashMap<>();
+  public final Map<String, String> environment = new HashMap<>();
   private final List<PluginProcess> plugins = new ArrayList<>();
-  Path root;
-  SimulatedLibrary library;
-  StandInKubelet kubelet;
+  public Path root;
+  public SimulatedLibrary library;
+  public StandInKubelet kubelet;
 
-  Rig node(String machine) throws IOException {
+  public Rig node(String machine) throws IOException {
     return node(SimulatedLibrary.builder(machine), UnaryOperator.identity());
   }
 
@@ -65,7 +66,7 @@ final class Rig implements AfterEachCallback {
     return plugin;
   }
 
-  PluginProcess start(String... flags) throws IOException {
+  public PluginProcess start(String... flags) throws IOException {
     return start(List.of(LAUNCHER), flags);
   }
 
@@ -84,16 +85,48 @@ final class Rig implements AfterEachCallback {
     return plugin;
   }
 
+  /**
+   * Seals a KubeConfig with a token through the packaged importer, which deletes the plain file.
+   */
+  public void importKubeConfig(URI server, Optional<Path> authority, String token)
+      throws Exception {
+    Path plain = root.resolve("plugin.conf");
+    Files.writeString(
+        plain,
+        """
+        apiVersion: v1
+        kind: Config
+        current-context: c
+        contexts: [{name: c, context: {cluster: k, user: u}}]
+        clusters: [{name: k, cluster: {server: "%s"%s}}]
+        users: [{name: u, user: {token: "%s"}}]
+        """
+            .formatted(
+                server,
+                authority.map(file -> ", certificate-authority: " + file).orElse(""),
+                token));
+    List<String> command =
+        List.of(
+            Path.of(LAUNCHER).resolveSibling("cert-importer").toString(),
+            "-hostRoot=" + root,
+            "-kubeConfig=" + plain,
+            "-cpt=dp");
+    try (PluginProcess importer = PluginProcess.start(command, Map.of())) {
+      assertThat(importer.awaitExit(PATIENCE)).as(importer.output()).isZero();
+    }
+    assertThat(plain).doesNotExist();
+  }
+
   Path socket() {
     return kubelet.devicePlugins().resolve("Ascend910.sock");
   }
 
-  void awaitUnhealthy(int... chips) {
+  public void awaitUnhealthy(int... chips) {
     kubelet.awaitList(NPU, list -> list.unhealthyIds().equals(ids(chips)));
   }
 
   /** Waits until the probe gives this status with this text in its body, and returns the body. */
-  static String awaitProbe(PluginProcess plugin, String path, int status, String text)
+  public static String awaitProbe(PluginProcess plugin, String path, int status, String text)
       throws Exception {
     String port =
         plugin.awaitLine("are served on port", PATIENCE).replaceFirst(".* port (\\d+)\\.$", "$1");

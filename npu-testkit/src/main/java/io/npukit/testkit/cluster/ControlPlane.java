@@ -116,10 +116,10 @@ public final class ControlPlane implements AutoCloseable {
   /** Returns a new token, good for an hour, of a ServiceAccount, which it creates if needed. */
   public String serviceAccountToken(String namespace, String name) {
     String scope = "--namespace=" + namespace;
-    if (tryKubectl("get", "serviceaccount", scope, "--", name).status() != 0) {
-      kubectl("create", "serviceaccount", scope, "--", name);
+    if (tryKubectl("get", "serviceaccount", scope, name).status() != 0) {
+      kubectl("create", "serviceaccount", scope, name);
     }
-    return kubectl("create", "token", scope, "--", name).strip();
+    return kubectl("create", "token", scope, name).strip();
   }
 
   /** Kills the API server, if it runs. The cluster's objects stay in etcd. */
