@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One request and its answer. One thread uses it; any thread may {@link #cancel} it. */
 final class Exchange implements AutoCloseable {
-  static final int MAX_BYTES = 16 << 20;
+  // Holds the largest object that the server stores. A tree takes many times as much of the heap.
+  static final int MAX_BYTES = 4 << 20;
   private static final int MAX_REFUSAL_BYTES = 64 << 10;
   private static final long MAX_RETRY_AFTER_SECONDS = 600;
 
@@ -166,7 +167,7 @@ final class Exchange implements AutoCloseable {
 
   private KubeException tooLarge() {
     return KubeException.lasting(
-        "The answer to %s is over 16 MiB. Ask for less, with a selector or a limit."
+        "The answer to %s is over 4 MiB. Ask for less, with a selector or a limit."
             .formatted(this));
   }
 

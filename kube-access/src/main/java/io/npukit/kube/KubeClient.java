@@ -13,7 +13,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A request blocks, makes one attempt and has 15 seconds for it; retry with a {@link Backoff}.
  * The one exception is a request whose credentials were refused: if there are new ones, it is sent
- * again with those. An answer may have 16 MiB and 200 levels of nesting.
+ * again with those. An answer may have 4 MiB and 200 levels of nesting.
  *
  * <p>Paths are as {@link #path} and {@link #query} give them. Any other text gets an {@link
  * IllegalArgumentException}.

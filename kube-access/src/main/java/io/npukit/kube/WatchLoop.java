@@ -17,8 +17,8 @@ import org.slf4j.LoggerFactory;
 /** Lists a collection, watches it from that version, and lists again when there may be a gap. */
 final class WatchLoop {
   private static final Logger logger = LoggerFactory.getLogger(Watch.class);
-  private static final String PAGE_SIZE = "500";
-  private static final int MAX_PAGES = 1000;
+  private static final int FIRST_PAGE_SIZE = 256;
+  private static final int MAX_PAGES = 10_000;
 
   private final Session session;
   private final Timing timing;
@@ -35,6 +35,7 @@ final class WatchLoop {
   /** What the last list came over. Other credentials may see other objects, or another cluster. */
   private @Nullable Transport listedOver;
 
+  private int pageSize = FIRST_PAGE_SIZE;
   private boolean heardInThisWatch;
   private boolean failing;
 
@@ -92,8 +93,9 @@ final class WatchLoop {
   private String list() throws KubeException {
     version = null;
     listedOver = null;
+    String limit = Integer.toString(pageSize);
     List<JsonObject> objects = new ArrayList<>();
-    Request request = collection.with(Map.of("limit", PAGE_SIZE));
+    Request request = collection.with(Map.of("limit", limit));
     for (int pages = 0; pages < MAX_PAGES; pages++) {
       JsonObject page = session.send(request, timing.deadline(), this::track, this::readPage);
       if (page.get("items") instanceof JsonArray items) {
@@ -111,7 +113,7 @@ final class WatchLoop {
         reached(listed);
         return listed;
       }
-      request = collection.with(Map.of("limit", PAGE_SIZE, "continue", more.get()));
+      request = collection.with(Map.of("limit", limit, "continue", more.get()));
     }
     throw malformed("it has over " + MAX_PAGES + " pages");
   }
@@ -120,7 +122,13 @@ final class WatchLoop {
     if (listedOver == null) {
       listedOver = exchange.transport();
     }
-    return exchange.readObject();
+    try {
+      return exchange.readObject();
+    } catch (KubeException e) {
+      // The page may be too large, or too slow, to read.
+      pageSize = Math.max(1, pageSize / 4);
+      throw e;
+    }
   }
 
   private void watchFrom(String start) throws KubeException {

@@ -142,7 +142,7 @@ class KubeClientTest extends Fixture {
     answerWith("{\"a\":".repeat(Json.MAX_DEPTH + 1) + "1" + "}".repeat(Json.MAX_DEPTH + 1));
     assertThat(failureOfGet()).hasMessageContaining("200 levels");
     answerWith("{}" + " ".repeat(Exchange.MAX_BYTES));
-    assertThat(failureOfGet()).hasMessageContaining("over 16 MiB");
+    assertThat(failureOfGet()).hasMessageContaining("over 4 MiB");
     answerWith("<html>");
     assertThat(failureOfGet()).hasMessageContaining("not one JSON object");
   }

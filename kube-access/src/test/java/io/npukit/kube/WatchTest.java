@@ -78,6 +78,16 @@ class WatchTest extends Fixture {
   }
 
   @Test
+  void aPageThatIsTooLargeIsAskedForInSmallerOnes() throws Exception {
+    answer(200, list(1) + " ".repeat(Exchange.MAX_BYTES));
+    answer(200, list(1));
+    follow(3);
+    assertThat(query(0)).endsWith("limit=256");
+    assertThat(query(1)).endsWith("limit=64");
+    assertThat(calls).containsExactly("listed [1]");
+  }
+
+  @Test
   void aListenerThatThrowsGetsANewList() throws Exception {
     listenerFails.set(true);
     answer(200, list(1));
