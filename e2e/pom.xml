@@ -15,6 +15,8 @@
 
   <properties>
     <excluded.tests>io/npukit/e2e/cluster/**</excluded.tests>
+    <!-- These tests mostly wait for a poll, but the emulated node needs the cores to itself. -->
+    <test.forks>3</test.forks>
   </properties>
 
   <dependencies>
@@ -97,6 +99,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+          <forkCount>${test.forks}</forkCount>
           <trimStackTrace>false</trimStackTrace>
           <excludes>
             <exclude>**/*$*</exclude>
@@ -124,6 +127,7 @@
       <id>cluster</id>
       <properties>
         <excluded.tests>none</excluded.tests>
+        <test.forks>1</test.forks>
       </properties>
     </profile>
   </profiles>

@@ -1,7 +1,6 @@
 package io.npukit.plugin;
 
-import static java.util.Objects.requireNonNullElse;
-
+import io.npukit.command.flags.Version;
 import io.npukit.command.logging.Logging;
 import io.npukit.dcmi.SimulatedDriver;
 import io.npukit.plugin.flags.CommandLine;
@@ -32,7 +31,7 @@ public final class Main {
     } else if (outcome instanceof Outcome.Help help) {
       System.out.print(help.text());
     } else {
-      System.out.println("device-plugin version: " + version());
+      System.out.println("device-plugin version: " + Version.text());
     }
   }
 
@@ -51,7 +50,7 @@ public final class Main {
     try {
       // Never closed: the file takes the last line, and no line is buffered.
       Logging.start(run.settings().log());
-      log.info("npukit device-plugin {} is starting.", version());
+      log.info("npukit device-plugin {} is starting.", Version.text());
       run.notes().forEach(note -> log.warn("{}", note));
       daemon.start();
     } catch (IOException e) {
@@ -78,13 +77,5 @@ public final class Main {
       Thread.currentThread().interrupt();
     }
     System.exit(status);
-  }
-
-  /** Returns the version in the vendor's form, such as {@code v0.1.0_linux-aarch64}. */
-  private static String version() {
-    return "v"
-        + requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unpackaged")
-        + "_linux-"
-        + System.getProperty("os.arch", "unknown").replace("amd64", "x86_64");
   }
 }
