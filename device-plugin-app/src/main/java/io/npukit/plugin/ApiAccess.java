@@ -2,6 +2,7 @@ package io.npukit.plugin;
 
 import io.npukit.bridge.volcano.NodePublisher;
 import io.npukit.bridge.volcano.Reporter;
+import io.npukit.command.flags.UserText;
 import io.npukit.kube.CredentialException;
 import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
@@ -9,6 +10,7 @@ import io.npukit.kube.KubeEvent;
 import io.npukit.node.LiveNode;
 import io.npukit.plugin.flags.Settings;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +19,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** The plugin's optional use of the API server, which comes second to serving the kubelet. */
 final class ApiAccess implements AutoCloseable {
@@ -24,14 +27,23 @@ final class ApiAccess implements AutoCloseable {
   private static final String WITHOUT = "The Node gets no labels and faults get no Events.";
   private static final long HEAD_START_MILLIS = 5000;
   private static final long CHECK_MILLIS = 100;
+  private static final long IMPORT_CHECK_MILLIS = 10_000;
 
-  private final Credentials credentials;
-  private final Reporter reporter;
+  private final Settings settings;
+  private final Map<String, String> environment;
+  private final String nodeName;
+  private Optional<Credentials> credentials = Optional.empty();
   private @Nullable Thread thread;
 
-  private ApiAccess(Credentials credentials, Reporter reporter) {
-    this.credentials = credentials;
-    this.reporter = reporter;
+  private ApiAccess(Settings settings, Map<String, String> inherited) {
+    this.settings = settings;
+    this.nodeName = inherited.getOrDefault("NODE_NAME", "").strip();
+    this.environment = new HashMap<>(inherited);
+    if (nodeName.isEmpty()) {
+      // A shell's KUBECONFIG, or the token that every pod gets, was then not meant for us.
+      environment.remove("KUBECONFIG");
+      environment.remove("KUBERNETES_SERVICE_HOST");
+    }
   }
 
   /**
@@ -42,50 +54,53 @@ final class ApiAccess implements AutoCloseable {
    */
   static Optional<ApiAccess> prepare(Settings settings, Map<String, String> environment)
       throws IOException {
-    String nodeName = environment.getOrDefault("NODE_NAME", "").strip();
-    Map<String, String> sources = new HashMap<>(environment);
-    if (nodeName.isEmpty()) {
-      // A shell's KUBECONFIG, or the token that every pod gets, was then not meant for us.
-      sources.remove("KUBECONFIG");
-      sources.remove("KUBERNETES_SERVICE_HOST");
+    ApiAccess access = new ApiAccess(settings, environment);
+    if (access.nodeName.isEmpty()) {
+      boolean meantForUs =
+          settings.kubeConfig().isPresent()
+              || Files.isDirectory(settings.hostRoot().resolve("etc/mindx-dl/device-plugin"));
+      boolean unused = meantForUs && access.findAtStart().isPresent();
+      LOG.atLevel(unused ? Level.WARN : Level.INFO).log("NODE_NAME is not set. {}", WITHOUT);
+      return Optional.empty();
     }
-    Optional<Credentials> found;
     try {
-      found = Credentials.find(settings.hostRoot(), settings.kubeConfig(), sources);
+      Reporter.checkNodeName(access.nodeName);
+    } catch (IllegalArgumentException e) {
+      throw new IOException("NODE_NAME is wrong: " + e.getMessage(), e);
+    }
+    access.credentials = access.findAtStart();
+    if (access.credentials.isEmpty()) {
+      LOG.info("Waiting for credentials for the API server. {}", WITHOUT);
+    }
+    return Optional.of(access);
+  }
+
+  /** Starts publishing once the kubelet is served, or has had five seconds to be. */
+  synchronized void start(LiveNode node, BooleanSupplier kubeletServed) {
+    thread = new Thread(() -> publish(node, kubeletServed), "npukit-api");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private Optional<Credentials> findAtStart() throws IOException {
+    if (UserText.looksLikeContent(environment.getOrDefault("KUBECONFIG", ""))) {
+      throw new IOException(
+          "KUBECONFIG holds what looks like a file's content. Give the file's name.");
+    }
+    try {
+      return find();
     } catch (CredentialException e) {
       if (!e.isVendorFormat() || settings.kubeConfig().isPresent()) {
         throw new IOException(e.getMessage(), e);
       }
       // The vendor's standalone plugin ignores its own import, so a swap must not fail on it.
-      LOG.warn("{} {}", e.getMessage(), WITHOUT);
+      LOG.warn("{}", e.getMessage());
       return Optional.empty();
-    }
-    if (found.isEmpty()) {
-      LOG.info(
-          "No {} for the API server. {}",
-          nodeName.isEmpty() ? "NODE_NAME" : "credentials",
-          WITHOUT);
-      return Optional.empty();
-    }
-    if (nodeName.isEmpty()) {
-      LOG.warn("There are credentials for the API server, but NODE_NAME is not set. {}", WITHOUT);
-      return Optional.empty();
-    }
-    try {
-      return Optional.of(
-          new ApiAccess(
-              found.get(), new Reporter(nodeName, ownPod(found.get(), nodeName, environment))));
-    } catch (IllegalArgumentException e) {
-      throw new IOException("NODE_NAME is wrong: " + e.getMessage(), e);
     }
   }
 
-  /** Starts publishing once the kubelet is served, or has had five seconds to be. */
-  synchronized void start(LiveNode node, BooleanSupplier kubeletServed) {
-    LOG.info("API access: {}", credentials.describe());
-    thread = new Thread(() -> publish(node, kubeletServed), "npukit-api");
-    thread.setDaemon(true);
-    thread.start();
+  private Optional<Credentials> find() throws CredentialException {
+    return Credentials.find(settings.hostRoot(), settings.kubeConfig(), environment);
   }
 
   @SuppressWarnings("try") // The publisher works on its own threads.
@@ -97,8 +112,11 @@ final class ApiAccess implements AutoCloseable {
           waited += CHECK_MILLIS) {
         Thread.sleep(CHECK_MILLIS);
       }
-      try (KubeClient client = KubeClient.connect(credentials);
-          NodePublisher publisher = NodePublisher.start(node, client, reporter)) {
+      Credentials found = awaitCredentials();
+      LOG.info("API access: {}", found.describe());
+      try (KubeClient client = KubeClient.connect(found);
+          NodePublisher publisher =
+              NodePublisher.start(node, client, new Reporter(nodeName, ownPod(found)))) {
         new CountDownLatch(1).await();
       }
     } catch (InterruptedException e) {
@@ -106,11 +124,27 @@ final class ApiAccess implements AutoCloseable {
     }
   }
 
+  /** A first import needs no restart. One that does not open no longer stops a running plugin. */
+  private Credentials awaitCredentials() throws InterruptedException {
+    String complaint = "";
+    while (credentials.isEmpty()) {
+      Thread.sleep(IMPORT_CHECK_MILLIS);
+      try {
+        credentials = find();
+      } catch (CredentialException e) {
+        if (!e.isVendorFormat() && !complaint.equals(e.getMessage())) {
+          complaint = String.valueOf(e.getMessage());
+          LOG.warn("{}", complaint);
+        }
+      }
+    }
+    return credentials.get();
+  }
+
   /** On the host's network a pod has the node's host name, and cannot tell its own. */
-  private static Optional<KubeEvent.ObjectRef> ownPod(
-      Credentials credentials, String nodeName, Map<String, String> environment) {
+  private Optional<KubeEvent.ObjectRef> ownPod(Credentials found) {
     String name = environment.getOrDefault("HOSTNAME", "");
-    return credentials
+    return found
         .podNamespace()
         .filter(namespace -> !name.isEmpty() && !name.equals(nodeName))
         .map(namespace -> new KubeEvent.ObjectRef("Pod", Optional.of(namespace), name));

@@ -49,6 +49,9 @@ final class Exchange implements AutoCloseable {
       credentialsInDoubt = e instanceof SSLException;
       harmlessToRepeat = request.body().isEmpty();
       throw broken(e);
+    } catch (RuntimeException e) {
+      // OkHttp throws these for some headers, such as a Retry-After that is no int.
+      throw broken(new IOException("The answer cannot be read: " + e.getClass().getName()));
     }
     response = answer;
     if (!answer.isSuccessful()) {

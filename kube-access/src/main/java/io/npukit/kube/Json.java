@@ -18,10 +18,16 @@ import java.util.Optional;
 final class Json {
   static final int MAX_DEPTH = 200;
 
+  /** A tree takes about a hundred bytes for each value, however short its text. */
+  static final int MAX_VALUES = 300_000;
+
   private Json() {}
 
   /** The exception never quotes the input. */
   static JsonObject parse(byte[] content) throws IOException {
+    if (countValues(content) > MAX_VALUES) {
+      throw new IOException("it has over " + MAX_VALUES + " values");
+    }
     var reader = new JsonReader(new InputStreamReader(new ByteArrayInputStream(content), UTF_8));
     reader.setStrictness(Strictness.STRICT);
     reader.setNestingLimit(MAX_DEPTH);
@@ -48,6 +54,21 @@ final class Json {
     return element.isJsonPrimitive()
         ? Optional.of(element.getAsString()).filter(text -> !text.isEmpty())
         : Optional.empty();
+  }
+
+  /** Every value but the first follows a comma or an opening bracket. */
+  private static int countValues(byte[] content) {
+    int values = 0;
+    boolean inString = false;
+    boolean escaped = false;
+    for (byte next : content) {
+      if (!inString && (next == ',' || next == '[' || next == '{')) {
+        values++;
+      }
+      inString ^= next == '"' && !escaped;
+      escaped = next == '\\' && !escaped;
+    }
+    return values;
   }
 
   private static IOException malformed() {

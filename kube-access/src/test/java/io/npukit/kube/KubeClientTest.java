@@ -135,6 +135,17 @@ class KubeClientTest extends Fixture {
   }
 
   @Test
+  void aHeaderThatTheHttpLibraryChokesOnIsAPassingFailure() throws Exception {
+    server.handler =
+        (request, exchange) -> {
+          exchange.getResponseHeaders().add("Retry-After", "9999999999");
+          FakeServer.reply(exchange, 503, "{}");
+        };
+    connectAsPod();
+    assertThat(failureOfGet().isRetryable()).isTrue();
+  }
+
+  @Test
   void answersPastTheLimitsAreRefused() throws Exception {
     connectAsPod();
     answerWith("{\"a\":".repeat(Json.MAX_DEPTH) + "1" + "}".repeat(Json.MAX_DEPTH));
@@ -143,6 +154,10 @@ class KubeClientTest extends Fixture {
     assertThat(failureOfGet()).hasMessageContaining("200 levels");
     answerWith("{}" + " ".repeat(Exchange.MAX_BYTES));
     assertThat(failureOfGet()).hasMessageContaining("over 4 MiB");
+    answerWith("{\"a\":[" + "{},".repeat(Json.MAX_VALUES) + "1]}");
+    assertThat(failureOfGet()).hasMessageContaining("over 300000 values");
+    answerWith("{\"a\":\"\\\\\\\"" + ",".repeat(Json.MAX_VALUES + 1) + "\"}");
+    assertThat(client.get("/api").keySet()).as("commas in a string").containsExactly("a");
     answerWith("<html>");
     assertThat(failureOfGet()).hasMessageContaining("not one JSON object");
   }

@@ -3,12 +3,24 @@ package io.npukit.command.flags;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Echoes what a user typed, and guesses what was meant. */
 public final class UserText {
   private static final int MAX_SHOWN = 100;
 
+  private static final Pattern CONTENT =
+      Pattern.compile("\n|\"users\"|^users:$|[A-Za-z0-9+/=]{200}|eyJ[A-Za-z0-9_-]{15}");
+
   private UserText() {}
+
+  /**
+   * Returns whether a word that should name a file looks like a KubeConfig, plain or in base64, or
+   * like a token. Such a word must not be shown at all.
+   */
+  public static boolean looksLikeContent(String word) {
+    return CONTENT.matcher(word).find();
+  }
 
   /** Returns the text in printable ASCII, cut short if long, and quoted unless it is one word. */
   public static String show(String text) {

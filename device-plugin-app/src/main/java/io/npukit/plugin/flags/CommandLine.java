@@ -3,8 +3,10 @@ package io.npukit.plugin.flags;
 import io.npukit.command.flags.Flag;
 import io.npukit.command.flags.FlagValues;
 import io.npukit.command.flags.GoFlagParser;
+import io.npukit.command.flags.UserText;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 
 /** Reads the command line of {@code device-plugin}. Opens no file and prints nothing. */
 public final class CommandLine {
@@ -17,6 +19,11 @@ public final class CommandLine {
    * @param machines the names that {@code -simulate} accepts
    */
   public static Outcome parse(List<String> args, List<String> machines) {
+    if (holdsAKubeConfig(args)) {
+      return new Outcome.Invalid(
+          List.of(
+              "-kubeConfig got what looks like a file's content, so it is not repeated here. Give the file's name."));
+    }
     GoFlagParser.Parsed parsed = GoFlagParser.parse(PluginFlags.all(), args);
     if (parsed.help()) {
       return new Outcome.Help(HelpText.of(machines));
@@ -77,5 +84,12 @@ public final class CommandLine {
 
   private static String note(FlagValues values, Flag flag, String reason) {
     return flag.with(values.text(flag)) + " has no effect. " + reason + ".";
+  }
+
+  /** Unquoted, the content would be spread over the arguments that follow the flag. */
+  private static boolean holdsAKubeConfig(List<String> args) {
+    return args.stream()
+        .dropWhile(arg -> !arg.toLowerCase(Locale.ROOT).contains("-kubeconfig"))
+        .anyMatch(UserText::looksLikeContent);
   }
 }

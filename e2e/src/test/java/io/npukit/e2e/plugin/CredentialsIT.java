@@ -25,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the plugin does with its credentials, on a loopback port that accepts and never answers. */
@@ -95,7 +96,7 @@ class CredentialsIT {
   }
 
   @Test
-  void theVendorsImportIsLeftAloneAndNoOtherIdentityTakesItsPlace() throws Exception {
+  void theVendorsImportIsLeftAloneAndOnlyANewImportTakesItsPlace() throws Exception {
     Path folder = Files.createDirectories(rig.root.resolve("etc/mindx-dl/device-plugin/.config"));
     Path vendors = Files.writeString(folder.resolve("config6"), "the vendor's ciphertext");
     rig.environment.put("KUBECONFIG", rig.root.resolve("reading-this-would-fail").toString());
@@ -106,7 +107,23 @@ class CredentialsIT {
     assertThat(plugin.awaitLine("config6", PATIENCE))
         .startsWith("[WARN]")
         .contains("cert-importer");
+
+    importKubeConfig();
+
+    assertThat(plugin.awaitLine("API access", PATIENCE)).contains("imported");
     assertThat(vendors).hasContent("the vendor's ciphertext");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"flag, 2", "variable, 1"})
+  void contentGivenInPlaceOfANameIsNotRepeated(String where, int status) throws Exception {
+    String content = "users:\n- user: {token: " + TOKEN + "}";
+    rig.environment.put("KUBECONFIG", content);
+
+    PluginProcess plugin = where.equals("flag") ? rig.start("-kubeConfig", content) : rig.start();
+
+    assertThat(plugin.awaitExit(PATIENCE)).isEqualTo(status);
+    assertThat(plugin.output()).contains("file's name").doesNotContain(TOKEN);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.npukit.command.flags.FlagValues;
 import io.npukit.command.flags.GoFlagParser;
+import io.npukit.command.flags.UserText;
 import io.npukit.command.flags.Version;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -51,7 +52,7 @@ public final class CertImporter {
 
   int run(List<String> args) {
     // Problems with flags quote them, and a path goes into the log.
-    if (args.stream().anyMatch(CertImporter::looksLikeContent)) {
+    if (args.stream().anyMatch(UserText::looksLikeContent)) {
       err.println(
           "An argument looks like the content of a file, so it is not repeated here. Give the"
               + " file's name, or use -kubeConfig=- and standard input.");
@@ -78,9 +79,5 @@ public final class CertImporter {
       return FAILED;
     }
     return 0;
-  }
-
-  private static boolean looksLikeContent(String argument) {
-    return argument.contains("\n") || argument.contains("\"users\"") || argument.equals("users:");
   }
 }

@@ -1,5 +1,7 @@
 package io.npukit.cli.importer;
 
+import static java.util.Objects.requireNonNull;
+
 import io.npukit.command.accounts.Account;
 import io.npukit.command.logging.LogSettings;
 import io.npukit.command.logging.Logging;
@@ -74,13 +76,16 @@ final class Job {
       return null;
     }
     Path file = request.logFile().get();
-    Optional<Path> input =
-        request.action() instanceof Request.Import action ? action.file() : Optional.empty();
-    if (isSame(file, input) || isSame(file, request.rootKeyFile())) {
+    if (isSame(file, input()) || isSame(file, request.rootKeyFile())) {
       throw new Failure("The log file " + file + " is also an input. Choose another -logFile.");
     }
     if (file.equals(ImporterFlags.LOG_FILE.defaultUnder(request.hostRoot()))) {
       createSharedLogFolders();
+      Path folder = requireNonNull(file.getParent());
+      if (Files.isSymbolicLink(folder)) {
+        // The service's user may own the folder above it.
+        throw new Failure(folder + " is a symbolic link. Remove it, or name a file with -logFile.");
+      }
     }
     try {
       Logging logging = Logging.start(new LogSettings(file, 0, LOG_DAYS, LOG_BACKUPS));
@@ -108,6 +113,10 @@ final class Job {
     }
   }
 
+  private Optional<Path> input() {
+    return request.action() instanceof Request.Import action ? action.file() : Optional.empty();
+  }
+
   private static boolean isSame(Path file, Optional<Path> other) {
     try {
       return other.isPresent() && Files.isSameFile(file, other.get());
@@ -118,6 +127,10 @@ final class Job {
 
   private void act(InputStream in, PrintStream out)
       throws Failure, VaultException, KubeConfigException {
+    if (request.rootKeyFile().filter(key -> isSame(key, input())).isPresent()) {
+      throw new Failure(
+          "-rootKeyFile names the KubeConfig, which the import removes. Give the key its own file.");
+    }
     Vault vault = vault();
     KubeConfigStore store = new KubeConfigStore(vault, request.hostRoot());
     for (Path file : vendorFiles(store)) {
@@ -142,11 +155,9 @@ final class Job {
   }
 
   private List<Path> vendorFiles(KubeConfigStore store) {
-    Stream<Path> keyStores =
-        Stream.of("kmc_primary_store/master.ks", ".config/backup.ks")
-            .map(request.hostRoot().resolve("etc/mindx-dl")::resolve)
-            .filter(Files::isRegularFile);
-    return Stream.concat(store.vendorFiles().stream(), keyStores).toList();
+    return Stream.concat(
+            store.vendorFiles().stream(), Handover.vendorKeyStores(request.hostRoot()).stream())
+        .toList();
   }
 
   private Vault vault() throws Failure {
@@ -163,6 +174,8 @@ final class Job {
       Account owner = owner();
       vault.owner(owner.uid(), owner.gid());
       if (writes) {
+        Handover.check(request.hostRoot(), request.rootKeyFile(), owner)
+            .ifPresent(warning -> LOG.warn("{}", warning));
         LOG.info("The files will belong to {}:{}.", owner.uid(), owner.gid());
       }
     } else if (writes) {

@@ -1,11 +1,14 @@
 package io.npukit.cli.importer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.command.flags.Flag;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +46,36 @@ class FlagsTest {
     assertThat(result.err().lines()).singleElement().asString().contains(expected);
     assertThat(result.out()).isEmpty();
     assertThat(root).isEmptyDirectory();
+  }
+
+  @Test
+  void base64OrATokenInPlaceOfANameIsNotRepeatedEither() throws IOException {
+    byte[] config = Node.kubeConfig("main", "token: hush").getBytes(UTF_8);
+    for (String value : List.of(Base64.getEncoder().encodeToString(config), Node.token(Node.NOW))) {
+      Node.Result result = new Node(root).run("-kubeConfig=" + value);
+
+      assertThat(result.status()).isEqualTo(2);
+      assertThat(result.err() + result.log()).doesNotContain(value.substring(0, 20));
+    }
+  }
+
+  @Test
+  void theInputCannotBeItsOwnRootKey() throws IOException {
+    Node node = new Node(root);
+    Path input = node.write("a.conf", Node.kubeConfig("main", "token: hush"));
+
+    assertThat(node.run("-kubeConfig=" + input, "-rootKeyFile=" + input).status()).isEqualTo(1);
+    assertThat(input).content().contains("hush");
+    assertThat(root.resolve("etc")).doesNotExist();
+  }
+
+  @Test
+  void aLinkInPlaceOfTheDefaultLogFolderIsNotFollowed(@TempDir Path elsewhere) throws IOException {
+    Path logs = Files.createDirectories(root.resolve("var/log/mindx-dl"));
+    Files.createSymbolicLink(logs.resolve("cert-importer"), elsewhere);
+
+    assertThat(new Node(root).run("-updateMk").status()).isEqualTo(1);
+    assertThat(elsewhere).isEmptyDirectory();
   }
 
   @Test

@@ -26,7 +26,7 @@ final class LabelKeeper implements Runnable {
   /** The chips report their sizes one by one; this makes one write of them. */
   private static final Duration SETTLING = Duration.ofMillis(200);
 
-  private static final Duration WAIT_FOR_RIGHTS = Duration.ofMinutes(1);
+  private static final Duration LONG_PAUSE = Duration.ofMinutes(1);
 
   private final KubeClient client;
   private final String nodeName;
@@ -74,7 +74,11 @@ final class LabelKeeper implements Runnable {
         }
         complain(e);
         boolean forbidden = e.status().orElse(0) == FORBIDDEN;
-        Thread.sleep(backoff.next(e).plus(forbidden ? WAIT_FOR_RIGHTS : Duration.ZERO).toMillis());
+        Thread.sleep(backoff.next(e).plus(forbidden ? LONG_PAUSE : Duration.ZERO).toMillis());
+      } catch (RuntimeException e) {
+        // Labels are never worth the plugin's life. Nobody has checked the message for secrets.
+        LOG.error("Labelling the Node {} failed with {}.", nodeName, e.getClass().getName());
+        Thread.sleep(LONG_PAUSE.toMillis());
       }
     }
   }

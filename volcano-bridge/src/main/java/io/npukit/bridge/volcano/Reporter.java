@@ -15,12 +15,17 @@ public record Reporter(String nodeName, Optional<KubeEvent.ObjectRef> pod) {
   private static final Pattern SUBDOMAIN = Pattern.compile(LABEL + "(\\." + LABEL + ")*");
   private static final int LONGEST_NODE_NAME = 230;
 
+  /** Checks the name. */
+  public Reporter {
+    checkNodeName(nodeName);
+  }
+
   /**
-   * Checks the name.
+   * Checks a name ahead of its use.
    *
    * @throws IllegalArgumentException if no Node can have it
    */
-  public Reporter {
+  public static void checkNodeName(String nodeName) {
     if (nodeName.length() > LONGEST_NODE_NAME || !SUBDOMAIN.matcher(nodeName).matches()) {
       throw new IllegalArgumentException(
           "\""
