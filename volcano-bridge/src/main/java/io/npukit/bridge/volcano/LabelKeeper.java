@@ -127,10 +127,12 @@ final class LabelKeeper implements Runnable {
     if (failure.status().orElse(0) != CONFLICT && !kind.equals(lastFailure)) {
       lastFailure = kind;
       LOG.warn(
-          "Cannot label the Node {} yet, which takes the rights to get nodes and patch nodes/status."
-              + " The chips are served all the same. {}",
+          "Cannot label the Node {} yet; its chips are served all the same. {}{}",
           nodeName,
-          failure.getMessage());
+          failure.getMessage(),
+          failure.status().orElse(0) == FORBIDDEN
+              ? " Grant the rights to get nodes and to patch nodes/status."
+              : "");
     }
   }
 }
