@@ -49,7 +49,7 @@ public final class Rig implements AfterEachCallback {
     return node(SimulatedLibrary.builder(machine), UnaryOperator.identity());
   }
 
-  Rig node(SimulatedLibrary.Builder driver, UnaryOperator<StandInKubelet.Builder> traits)
+  public Rig node(SimulatedLibrary.Builder driver, UnaryOperator<StandInKubelet.Builder> traits)
       throws IOException {
     root = Files.createTempDirectory("npu");
     library = driver.create();
@@ -143,7 +143,7 @@ public final class Rig implements AfterEachCallback {
             answer -> answer.startsWith(status + " ") && answer.contains(text));
   }
 
-  static List<String> ids(int... chips) {
+  public static List<String> ids(int... chips) {
     return IntStream.of(chips).mapToObj(chip -> "Ascend910-" + chip).toList();
   }
 

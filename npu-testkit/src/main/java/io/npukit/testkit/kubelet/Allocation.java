@@ -24,6 +24,11 @@ public record Allocation(
     cdiDevices = List.copyOf(cdiDevices);
   }
 
+  /** Returns an answer that sets variables and nothing else. */
+  public static Allocation ofEnv(List<String> deviceIds, Map<String, String> env) {
+    return new Allocation(deviceIds, env, List.of(), List.of(), Map.of(), List.of());
+  }
+
   /** A device file for the container. */
   public record DeviceNode(String containerPath, String hostPath, String permissions) {}
 

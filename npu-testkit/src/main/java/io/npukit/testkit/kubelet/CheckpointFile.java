@@ -53,7 +53,7 @@ final class CheckpointFile {
 
   private Map<String, Object> entry(Pod pod, Pod.Holding holding) {
     Map<String, Object> entry = new LinkedHashMap<>();
-    entry.put("PodUID", pod.uid());
+    entry.put("PodUID", pod.id().uid());
     entry.put("ContainerName", holding.container().name());
     entry.put("ResourceName", holding.container().resourceName());
     entry.put(

@@ -90,6 +90,11 @@ final class Fields {
       return write(() -> out.writeByteArray(number, message.toBytes()));
     }
 
+    Writer map(int number, Map<String, String> map) {
+      map.forEach((key, value) -> message(number, new Writer().string(1, key).string(2, value)));
+      return this;
+    }
+
     byte[] toBytes() {
       write(out::flush);
       return buffer.toByteString().toByteArray();

@@ -22,7 +22,31 @@ final class PluginClient {
   private static final String SERVICE = "v1beta1.DevicePlugin/";
 
   /** An answer to {@code Allocate}, with the bytes that the checkpoint keeps. */
-  record Granted(Allocation allocation, Fields response) {}
+  record Granted(Allocation allocation, Fields response) {
+    /** Encodes an answer that no plugin of this run gave. */
+    static Granted of(Allocation answer) {
+      Fields.Writer bytes = new Fields.Writer().map(1, answer.env());
+      for (Allocation.Mount mount : answer.mounts()) {
+        bytes.message(
+            2,
+            new Fields.Writer()
+                .string(1, mount.containerPath())
+                .string(2, mount.hostPath())
+                .integer(3, mount.readOnly() ? 1 : 0));
+      }
+      for (Allocation.DeviceNode node : answer.deviceNodes()) {
+        bytes.message(
+            3,
+            new Fields.Writer()
+                .string(1, node.containerPath())
+                .string(2, node.hostPath())
+                .string(3, node.permissions()));
+      }
+      bytes.map(4, answer.annotations());
+      answer.cdiDevices().forEach(name -> bytes.message(5, new Fields.Writer().string(1, name)));
+      return new Granted(answer, new Fields(bytes.toBytes()));
+    }
+  }
 
   private final ManagedChannel channel;
   private final Duration patience;

@@ -1,23 +1,17 @@
 package io.npukit.testkit.kubelet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 
 /**
- * A pod that is admitted, or being admitted.
+ * A pod that is admitted, being admitted, or has ended.
  *
- * @param holdings for the first containers, in order; for all of them once it is admitted
+ * @param containers in the order of their start
+ * @param holdings for the first containers that ask for devices; for all once it is admitted
  */
-record Pod(
-    String namespace,
-    String name,
-    String uid,
-    List<ContainerRequest> containers,
-    List<Holding> holdings) {
+record Pod(PodId id, List<ContainerRequest> containers, List<Holding> holdings, boolean ended) {
   /**
    * What one container got.
    *
@@ -30,13 +24,18 @@ record Pod(
     }
   }
 
-  /** Takes {@code name} or {@code namespace/name}. A name that is used again gets a new UID. */
-  static Pod arriving(String key, int serial, List<ContainerRequest> containers) {
-    String[] parts = qualified(key).split("/", 2);
-    String uid = UUID.nameUUIDFromBytes((key + "#" + serial).getBytes(UTF_8)).toString();
-    return new Pod(parts[0], parts[1], uid, List.copyOf(containers), List.of());
+  static Pod arriving(PodId id, List<ContainerRequest> containers) {
+    if (containers.stream().map(ContainerRequest::name).distinct().count() < containers.size()) {
+      throw new IllegalArgumentException("The containers of " + id.key() + " need distinct names");
+    }
+    List<ContainerRequest> ordered =
+        containers.stream()
+            .sorted(Comparator.comparing(each -> each.kind() == ContainerRequest.Kind.APP))
+            .toList();
+    return new Pod(id, ordered, List.of(), false);
   }
 
+  /** Takes {@code name} or {@code namespace/name}. */
   static String qualified(String key) {
     return key.contains("/") ? key : "default/" + key;
   }
@@ -44,6 +43,10 @@ record Pod(
   Pod with(Holding holding) {
     List<Holding> more = new ArrayList<>(holdings);
     more.add(holding);
-    return new Pod(namespace, name, uid, containers, List.copyOf(more));
+    return new Pod(id, containers, List.copyOf(more), ended);
+  }
+
+  Pod afterItsEnd() {
+    return new Pod(id, containers, List.of(), true);
   }
 }

@@ -4,12 +4,14 @@ import static io.grpc.MethodDescriptor.MethodType.UNARY;
 
 import io.grpc.ServerServiceDefinition;
 import io.grpc.stub.ServerCalls;
+import io.npukit.testkit.kubelet.ContainerRequest.Kind;
 import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * The {@code List} call of pod resources. As on a real node it omits init containers, shows the pod
- * that is being admitted, and gives each device an entry of its own.
+ * The {@code List} call of pod resources. As on a real node it omits init containers (in {@code
+ * v1alpha1} also the restartable ones), shows the pod that is being admitted, and gives each device
+ * an entry of its own.
  */
 final class PodResourcesService {
   private PodResourcesService() {}
@@ -37,14 +39,15 @@ final class PodResourcesService {
         .build();
   }
 
-  private static Fields.Writer encode(Pod pod, boolean withTopology) {
-    Fields.Writer message = new Fields.Writer().string(1, pod.name()).string(2, pod.namespace());
+  private static Fields.Writer encode(Pod pod, boolean v1) {
+    Fields.Writer message =
+        new Fields.Writer().string(1, pod.id().name()).string(2, pod.id().namespace());
     for (ContainerRequest request : pod.containers()) {
-      if (!request.init()) {
+      if (request.kind() == Kind.APP || (v1 && request.kind() == Kind.SIDECAR)) {
         Fields.Writer container = new Fields.Writer().string(1, request.name());
         pod.holdings().stream()
             .filter(holding -> holding.container().equals(request))
-            .forEach(holding -> encodeDevices(holding, withTopology, container));
+            .forEach(holding -> encodeDevices(holding, v1, container));
         message.message(3, container);
       }
     }

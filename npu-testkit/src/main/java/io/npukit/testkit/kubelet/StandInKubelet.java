@@ -33,7 +33,7 @@ import java.util.function.Predicate;
  *
  * <p>It has the habit of many kubelets that the end of any stream of a resource disconnects that
  * resource's newest client. It has no Topology Manager, frees devices at once, and keeps its pods
- * across restarts in memory.
+ * across restarts in memory. Its checkpoint names an ended pod until the next allocation.
  *
  * <p>Thread-safe. The {@code await} methods wake as soon as their condition holds, and throw {@link
  * IllegalStateException} when {@linkplain Builder#patience patience} runs out or on an interrupt.
@@ -44,6 +44,7 @@ public final class StandInKubelet implements AutoCloseable {
   private final PodResourcesApi podResources;
   private final Network network = new Network();
   private final Plugins plugins;
+  private final Pods pods;
   private final Admissions admissions;
   private final RegistrationService registration;
   private final CheckpointFile checkpoint;
@@ -55,7 +56,8 @@ public final class StandInKubelet implements AutoCloseable {
     podResources = builder.podResources;
     checkpoint = new CheckpointFile(checkpointFile(), builder.checkpoint);
     plugins = new Plugins(builder.patience);
-    admissions = new Admissions(plugins, builder.seed, this::writeCheckpoint);
+    pods = new Pods(builder.listEndedPods);
+    admissions = new Admissions(plugins, pods, builder.seed, this::writeCheckpoint);
     registration =
         new RegistrationService(
             new RegistrationService.Dialling(
@@ -96,7 +98,7 @@ public final class StandInKubelet implements AutoCloseable {
     Files.createDirectories(devicePlugins);
     deleteSockets();
     List<ServerServiceDefinition> listers =
-        PodResourcesService.definitions(podResources, admissions::pods);
+        PodResourcesService.definitions(podResources, pods::listed);
     if (!listers.isEmpty()) {
       servers.add(network.serve(podResourcesSocket, listers));
     }
@@ -222,17 +224,71 @@ public final class StandInKubelet implements AutoCloseable {
    * Admits a pod as a kubelet does. Each container first inherits devices of the pod's init
    * containers, then gets those that the plugin prefers, if it offers that, then any free ones.
    *
-   * @param pod {@code namespace/name}, or a name in the namespace {@code default}
-   * @return by container name, init containers first
-   * @throws AdmissionException if too few devices are free or a call fails; the pod is then gone
+   * <p>Pods are admitted one at a time. Pod resources list a pod from the start of its turn.
+   *
+   * @return by container name, init containers first; containers without devices are left out
+   * @throws AdmissionException if too few devices are free or a call fails; the pod has then
+   *     {@linkplain #finish ended}
    */
-  public Map<String, Allocation> admit(String pod, List<ContainerRequest> containers) {
+  public Map<String, Allocation> admit(PodId pod, List<ContainerRequest> containers) {
     return admissions.admit(pod, containers);
   }
 
-  /** Ends a pod and frees its devices. As on a real node, the plugin is not told. */
+  /**
+   * Admits a pod under a made-up UID; see {@link #admit(PodId, List)}.
+   *
+   * @param pod {@code namespace/name}, or a name in the namespace {@code default}
+   */
+  public Map<String, Allocation> admit(String pod, List<ContainerRequest> containers) {
+    return admit(admissions.identify(pod), containers);
+  }
+
+  /**
+   * Adds a running pod as an earlier plugin left it, without calling any plugin.
+   *
+   * @param answers by container name: the kubelet's IDs, and the answer that the checkpoint keeps
+   */
+  public void seed(PodId pod, List<ContainerRequest> containers, Map<String, Allocation> answers) {
+    admissions.seed(pod, containers, answers);
+  }
+
+  /**
+   * From now on still asks for the plugin's preference, but takes the given IDs where they are
+   * free, and then the highest free ones. {@code Allocate} gets them in that order.
+   */
+  public void ignorePreferences(String... favouriteIds) {
+    admissions.favour(List.of(favouriteIds));
+  }
+
+  /** Ends {@link #ignorePreferences}. */
+  public void followPreferences() {
+    admissions.favour(null);
+  }
+
+  /**
+   * Ends a pod that stays in the API server, and frees its devices. Only with {@link
+   * Builder#listEndedPods} do pod resources still list it.
+   */
+  public void finish(String pod) {
+    pods.end(Pod.qualified(pod));
+  }
+
+  /** Removes a pod, ended or not, and frees its devices. As on a real node, no plugin is told. */
   public void release(String pod) {
-    admissions.release(pod);
+    pods.remove(Pod.qualified(pod));
+  }
+
+  /**
+   * Restarts without the checkpoint, and so without pods. A real kubelet then admits its running
+   * pods anew: call {@link #admit(PodId, List)} for each, once the plugin is back.
+   */
+  public synchronized void restartWithoutCheckpoint() throws IOException {
+    stop();
+    synchronized (checkpoint) {
+      pods.forgetAll();
+      Files.deleteIfExists(checkpointFile());
+    }
+    restart();
   }
 
   /** Stops for good and ends the threads. The files stay. */
@@ -244,7 +300,7 @@ public final class StandInKubelet implements AutoCloseable {
 
   private void writeCheckpoint() {
     synchronized (checkpoint) {
-      checkpoint.write(admissions.pods(), plugins.healthyByResource());
+      checkpoint.write(pods.checkpointed(), plugins.healthyByResource());
     }
   }
 
@@ -269,6 +325,7 @@ public final class StandInKubelet implements AutoCloseable {
     private CheckpointForm checkpoint = CheckpointForm.BY_NUMA_NODE;
     private String authority = "localhost";
     private boolean dialAfterRegister;
+    private boolean listEndedPods;
     private long seed = 1;
     private Duration patience = Duration.ofSeconds(60);
 
@@ -305,6 +362,15 @@ public final class StandInKubelet implements AutoCloseable {
      */
     public Builder dialAfterRegister() {
       this.dialAfterRegister = true;
+      return this;
+    }
+
+    /**
+     * Acts like older kubelets, whose pod resources list finished and rejected pods, without
+     * devices, until they are {@linkplain StandInKubelet#release deleted}.
+     */
+    public Builder listEndedPods() {
+      this.listEndedPods = true;
       return this;
     }
 

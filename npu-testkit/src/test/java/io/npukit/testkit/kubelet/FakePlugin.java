@@ -26,6 +26,7 @@ final class FakePlugin implements AutoCloseable {
   final List<Fields> preferRequests = new CopyOnWriteArrayList<>();
   volatile List<String> preference = List.of();
   volatile String authority = "";
+  volatile Runnable duringCalls = () -> {};
 
   private final Network network = new Network();
   private final Path socket;
@@ -88,6 +89,7 @@ final class FakePlugin implements AutoCloseable {
         ServerCalls.asyncUnaryCall(
             (request, call) -> {
               calls.add(name);
+              duringCalls.run();
               call.onNext(answer.apply(new Fields(request)).toBytes());
               call.onCompleted();
             });
