@@ -23,6 +23,7 @@
     <module>npu-testkit</module>
     <module>npu-dcmi</module>
     <module>npu-allocator</module>
+    <module>volcano-formats</module>
     <module>kubelet-api</module>
     <module>kmc-crypto</module>
     <module>kube-access</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>io.npukit</groupId>
         <artifactId>npu-allocator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.npukit</groupId>
+        <artifactId>volcano-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -37,6 +37,11 @@
     </dependency>
     <dependency>
       <groupId>io.npukit</groupId>
+      <artifactId>volcano-formats</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
       <artifactId>kubelet-api</artifactId>
       <scope>test</scope>
     </dependency>

@@ -30,6 +30,7 @@ class ArchitectureTest {
   private static final Map<String, String> MAY_USE =
       Map.ofEntries(
           Map.entry("io.npukit.allocator", ""),
+          Map.entry("io.npukit.volcano", "io.npukit.allocator com.google.gson"),
           Map.entry("io.npukit.dcmi", "com.sun.jna org.slf4j"),
           Map.entry("io.npukit.kubelet", GRPC + " com.google.gson org.slf4j"),
           Map.entry("io.npukit.node", "io.npukit.dcmi io.npukit.allocator org.slf4j"),

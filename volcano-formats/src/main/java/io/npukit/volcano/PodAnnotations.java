@@ -1,0 +1,70 @@
+package io.npukit.volcano;
+
+import io.npukit.allocator.ChipSet;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/**
+ * The annotations by which a scheduler claims chips for a pod and the node answers. The claim
+ * itself is under the key {@link DeviceType#resource}.
+ */
+public final class PodAnnotations {
+  /** When the scheduler chose the chips, in Unix nanoseconds; later {@link #SERVED}. */
+  public static final String PREDICATE_TIME = "predicate-time";
+
+  /** The value of {@link #PREDICATE_TIME} once the node has handed the chips over. */
+  public static final String SERVED = "18446744073709551615";
+
+  /** The chips that the pod really has. A v7.3 scheduler may write it before the pod is served. */
+  public static final String REAL = "huawei.com/AscendReal";
+
+  /** The device IDs that the kubelet believes the pod to have. */
+  public static final String KUBELET_IDS = "huawei.com/kltDev";
+
+  /** Holds a {@link PodConfiguration}. */
+  public static final String CONFIGURATION =
+      "ascend.kubectl.kubernetes.io/ascend-910-configuration";
+
+  /** The pod's position in its job, from 0. */
+  public static final String RANK_INDEX = "hccl/rankIndex";
+
+  private PodAnnotations() {}
+
+  /**
+   * Returns when the chips were chosen. It is empty if the pod is served, or if the annotation is
+   * missing or no number from 0 to {@link Long#MAX_VALUE}.
+   */
+  public static OptionalLong predicateTime(Map<String, String> annotations) {
+    return Decimals.within(annotations.getOrDefault(PREDICATE_TIME, ""), 0, Long.MAX_VALUE);
+  }
+
+  /** Returns whether the node has marked the pod's claim as served. */
+  public static boolean isServed(Map<String, String> annotations) {
+    return SERVED.equals(annotations.get(PREDICATE_TIME));
+  }
+
+  /**
+   * Returns the annotations that a scheduler binds a pod with.
+   *
+   * @param chips the chips of the whole pod
+   * @param predicateTimeNanos the time of the choice, in Unix nanoseconds
+   * @throws IllegalArgumentException if there are no chips or the time is negative
+   */
+  public static Map<String, String> claim(DeviceType type, ChipSet chips, long predicateTimeNanos) {
+    if (chips.isEmpty()) {
+      throw new IllegalArgumentException("A claim needs a chip. Bind other pods without one.");
+    }
+    Decimals.check("The time of a claim", predicateTimeNanos, Long.MAX_VALUE);
+    return Map.of(
+        type.resource(), type.join(chips), PREDICATE_TIME, Long.toString(predicateTimeNanos));
+  }
+
+  /**
+   * Returns every chip of the type that the claim or {@link #REAL} names, and so may not be given
+   * to another pod. A malformed name is skipped and does not hide the others.
+   */
+  public static ChipSet named(DeviceType type, Map<String, String> annotations) {
+    return type.wellFormed(annotations.getOrDefault(type.resource(), ""))
+        .union(type.wellFormed(annotations.getOrDefault(REAL, "")));
+  }
+}
