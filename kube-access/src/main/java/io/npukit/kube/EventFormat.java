@@ -65,7 +65,9 @@ final class EventFormat {
     reference.addProperty("kind", about.kind());
     reference.addProperty("name", about.name());
     about.namespace().ifPresent(namespace -> reference.addProperty("namespace", namespace));
-    if (about.kind().equals("Node")) {
+    if (about.uid().isPresent()) {
+      reference.addProperty("uid", about.uid().get());
+    } else if (about.kind().equals("Node")) {
       // `kubectl describe node` finds Events whose UID is the node's name.
       reference.addProperty("uid", about.name());
     }

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.format.DateTimeFormatter;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLException;
 import okhttp3.Call;
 import okhttp3.Response;
@@ -71,6 +72,18 @@ final class Exchange implements AutoCloseable {
       return parse(body.readByteArray());
     } catch (IOException e) {
       throw broken(e);
+    }
+  }
+
+  /** Reads the answer to a list request, and trims each object as it arrives. */
+  Page readPage(UnaryOperator<JsonObject> trim) throws KubeException {
+    MeteredInput input = new MeteredInput(body().inputStream());
+    try {
+      return Page.read(input, trim);
+    } catch (IOException e) {
+      IOException cause = input.failure().orElse(e);
+      boolean inTransit = input.failure().isPresent() && !(cause instanceof MeteredInput.Excess);
+      throw inTransit ? broken(cause) : unreadable(cause);
     }
   }
 
@@ -162,10 +175,14 @@ final class Exchange implements AutoCloseable {
     try {
       return Json.parse(content);
     } catch (IOException e) {
-      throw KubeException.lasting(
-          "Cannot read the answer to %s: %s. Check that this is an API server."
-              .formatted(this, e.getMessage()));
+      throw unreadable(e);
     }
+  }
+
+  private KubeException unreadable(IOException why) {
+    return KubeException.lasting(
+        "Cannot read the answer to %s: %s. Check that this is an API server."
+            .formatted(this, why.getMessage()));
   }
 
   private KubeException tooLarge() {

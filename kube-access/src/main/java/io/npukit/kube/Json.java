@@ -12,6 +12,7 @@ import com.google.gson.stream.JsonToken;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.util.Optional;
 
 /** Reads JSON of bounded depth, and picks fields out of it without trusting their types. */
@@ -25,12 +26,12 @@ final class Json {
 
   /** The exception never quotes the input. */
   static JsonObject parse(byte[] content) throws IOException {
-    if (countValues(content) > MAX_VALUES) {
-      throw new IOException("it has over " + MAX_VALUES + " values");
+    ValueCounter values = new ValueCounter();
+    values.add(content, 0, content.length);
+    if (values.count() > MAX_VALUES) {
+      throw tooManyValues();
     }
-    var reader = new JsonReader(new InputStreamReader(new ByteArrayInputStream(content), UTF_8));
-    reader.setStrictness(Strictness.STRICT);
-    reader.setNestingLimit(MAX_DEPTH);
+    var reader = strictReader(new InputStreamReader(new ByteArrayInputStream(content), UTF_8));
     try {
       if (JsonParser.parseReader(reader) instanceof JsonObject object
           && reader.peek() == JsonToken.END_DOCUMENT) {
@@ -56,22 +57,41 @@ final class Json {
         : Optional.empty();
   }
 
-  /** Every value but the first follows a comma or an opening bracket. */
-  private static int countValues(byte[] content) {
-    int values = 0;
-    boolean inString = false;
-    boolean escaped = false;
-    for (byte next : content) {
-      if (!inString && (next == ',' || next == '[' || next == '{')) {
-        values++;
+  /** Counts the values in a text that comes in pieces, without parsing it. */
+  static final class ValueCounter {
+    private int count;
+    private boolean inString;
+    private boolean escaped;
+
+    /** Every value but the first follows a comma or an opening bracket. */
+    void add(byte[] text, int offset, int length) {
+      for (int i = offset; i < offset + length; i++) {
+        byte next = text[i];
+        if (!inString && (next == ',' || next == '[' || next == '{')) {
+          count++;
+        }
+        inString ^= next == '"' && !escaped;
+        escaped = next == '\\' && !escaped;
       }
-      inString ^= next == '"' && !escaped;
-      escaped = next == '\\' && !escaped;
     }
-    return values;
+
+    int count() {
+      return count;
+    }
   }
 
-  private static IOException malformed() {
+  static JsonReader strictReader(Reader text) {
+    JsonReader reader = new JsonReader(text);
+    reader.setStrictness(Strictness.STRICT);
+    reader.setNestingLimit(MAX_DEPTH);
+    return reader;
+  }
+
+  static IOException tooManyValues() {
+    return new IOException("it has over " + MAX_VALUES + " values");
+  }
+
+  static IOException malformed() {
     return new IOException("it is not one JSON object of at most " + MAX_DEPTH + " levels");
   }
 }

@@ -1,6 +1,7 @@
 package io.npukit.kube;
 
 import com.google.gson.JsonObject;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,14 @@ public final class KubeClient implements AutoCloseable {
   }
 
   /**
+   * Replaces the object at {@code path}, and returns it as stored. If the body has a {@code
+   * metadata.resourceVersion} that is no longer the object's, the status is 409.
+   */
+  public JsonObject replace(String path, JsonObject body) throws KubeException {
+    return session.fetch(new Request("PUT", path, Optional.of(body)));
+  }
+
+  /**
    * Applies a JSON merge patch, and returns the whole object. Keys that the patch does not name
    * stay as they are, and a JSON null removes one.
    */
@@ -92,7 +101,45 @@ public final class KubeClient implements AutoCloseable {
    * @throws IllegalStateException if this client is closed
    */
   public Watch watch(String path, Watch.Listener listener) {
-    Watch watch = new Watch(new WatchLoop(session, timing, Request.get(path), listener));
+    return start(Request.get(path), Optional.empty(), listener);
+  }
+
+  /**
+   * Like {@link #watch}, but while watching is forbidden it lists every {@code pollPeriod}, give or
+   * take a tenth, and tries the watch again every ten minutes and with new credentials.
+   *
+   * @throws IllegalArgumentException unless 1 ms &le; pollPeriod &le; 1 day
+   * @throws IllegalStateException if this client is closed
+   */
+  public Watch follow(String path, Duration pollPeriod, Watch.Listener listener) {
+    Polling polling = new Polling(pollPeriod, Optional.empty());
+    return start(Request.get(path), Optional.of(polling), listener);
+  }
+
+  /**
+   * Like {@link #follow} for one object, which need not exist: a list has that object or none.
+   * While listing or watching is forbidden, it polls with a GET of the object.
+   *
+   * @param collectionPath a collection, without a query
+   * @throws IllegalArgumentException for a query, a name that {@link #path} refuses, or a period
+   *     that {@link #follow} refuses
+   * @throws IllegalStateException if this client is closed
+   */
+  public Watch followOne(
+      String collectionPath, String name, Duration pollPeriod, Watch.Listener listener) {
+    if (collectionPath.contains("?")) {
+      throw new IllegalArgumentException(
+          "Expected a collection without a query, got " + Names.printable(collectionPath));
+    }
+    Polling polling =
+        new Polling(pollPeriod, Optional.of(Request.get(collectionPath + path(name))));
+    String selector = "metadata.name=" + name.replaceAll("[\\\\,=]", "\\\\$0");
+    Request collection = Request.get(collectionPath).with(Map.of("fieldSelector", selector));
+    return start(collection, Optional.of(polling), listener);
+  }
+
+  private Watch start(Request collection, Optional<Polling> fallback, Watch.Listener listener) {
+    Watch watch = new Watch(new WatchLoop(session, timing, collection, fallback, listener));
     synchronized (watches) {
       if (checker.isStopping()) {
         throw new IllegalStateException("The client is closed.");

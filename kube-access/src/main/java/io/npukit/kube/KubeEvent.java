@@ -21,8 +21,14 @@ public record KubeEvent(
     String action,
     String message,
     Instant time) {
-  /** An object of the core API group, such as a Node or a Pod. */
-  public record ObjectRef(String kind, Optional<String> namespace, String name) {
+  /**
+   * An object of the core API group, such as a Node or a Pod.
+   *
+   * @param uid the object's {@code metadata.uid}, without which {@code kubectl describe pod} does
+   *     not show the Event. A Node needs none.
+   */
+  public record ObjectRef(
+      String kind, Optional<String> namespace, String name, Optional<String> uid) {
     /**
      * Checks the namespace.
      *
@@ -33,6 +39,11 @@ public record KubeEvent(
         throw new IllegalArgumentException(
             "\"%s\" cannot be a namespace".formatted(Names.printable(namespace.get())));
       }
+    }
+
+    /** An object whose UID is not known. */
+    public ObjectRef(String kind, Optional<String> namespace, String name) {
+      this(kind, namespace, name, Optional.empty());
     }
   }
 }

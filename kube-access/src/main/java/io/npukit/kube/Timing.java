@@ -10,6 +10,8 @@ import java.util.function.Supplier;
  * @param clock gives dates; intervals run on the monotonic clock
  * @param deadline for a whole request, and the grace after a watch should have ended
  * @param watchLife a watch is asked to last between this and twice this
+ * @param watchRetry how long to poll before a forbidden watch is tried again
+ * @param refreshGap the least time between the starts of two lists that callers asked for
  * @param eventWindow the span in which ten Events may be sent
  */
 record Timing(
@@ -17,6 +19,8 @@ record Timing(
     Duration credentialCheck,
     Duration deadline,
     Duration watchLife,
+    Duration watchRetry,
+    Duration refreshGap,
     Duration eventWindow,
     Supplier<Backoff> backoff) {
   static Timing standard() {
@@ -25,6 +29,8 @@ record Timing(
         Duration.ofMinutes(1),
         Duration.ofSeconds(15),
         Duration.ofMinutes(2),
+        Duration.ofMinutes(10),
+        Duration.ofMillis(200),
         Duration.ofMinutes(1),
         Backoff::standard);
   }

@@ -23,6 +23,10 @@ final class Worker {
     thread.start();
   }
 
+  boolean isCurrent() {
+    return thread.equals(Thread.currentThread());
+  }
+
   boolean isStopping() {
     return stop.getCount() == 0;
   }
@@ -43,7 +47,7 @@ final class Worker {
 
   /** Waits up to a second for the end, unless the thread itself calls. */
   void awaitEnd() {
-    if (thread.equals(Thread.currentThread())) {
+    if (isCurrent()) {
       return;
     }
     try {

@@ -34,6 +34,8 @@ abstract class Fixture {
   Duration credentialCheck = LONG;
   Duration deadline = Duration.ofSeconds(60);
   Duration watchLife = LONG;
+  Duration watchRetry = LONG;
+  Duration refreshGap = Duration.ZERO;
   Duration eventWindow = Duration.ZERO;
   FakeServer server;
   CapturedLog log;
@@ -77,6 +79,8 @@ abstract class Fixture {
                 credentialCheck,
                 deadline,
                 watchLife,
+                watchRetry,
+                refreshGap,
                 eventWindow,
                 () -> Backoff.between(Duration.ofMillis(5), Duration.ofMillis(50))));
   }

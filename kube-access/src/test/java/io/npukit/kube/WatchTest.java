@@ -79,7 +79,7 @@ class WatchTest extends Fixture {
 
   @Test
   void aPageThatIsTooLargeIsAskedForInSmallerOnes() throws Exception {
-    answer(200, list(1) + " ".repeat(Exchange.MAX_BYTES));
+    answer(200, list(1) + " ".repeat(2 * Exchange.MAX_BYTES));
     answer(200, list(1));
     follow(3);
     assertThat(query(0)).endsWith("limit=256");
