@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -31,11 +32,25 @@ public final class KubeletCheckpoint {
 
   private KubeletCheckpoint() {}
 
-  /** The devices of one resource that the kubelet gave to one container. */
+  /**
+   * The devices of one resource that the kubelet gave to one container.
+   *
+   * @param answer what the plugin answered then; empty if the file lacks it, it cannot be decoded,
+   *     or it holds something that {@link ContainerGrant} refuses
+   */
   public record Entry(
-      String podUid, String container, String resourceName, List<String> deviceIds) {
+      String podUid,
+      String container,
+      String resourceName,
+      List<String> deviceIds,
+      Optional<ContainerGrant> answer) {
     public Entry {
       deviceIds = List.copyOf(deviceIds);
+    }
+
+    /** An entry without an answer. */
+    public Entry(String podUid, String container, String resourceName, List<String> deviceIds) {
+      this(podUid, container, resourceName, deviceIds, Optional.empty());
     }
   }
 
@@ -124,6 +139,7 @@ public final class KubeletCheckpoint {
     String container = null;
     String resourceName = null;
     List<String> deviceIds = null;
+    Optional<ContainerGrant> answer = Optional.empty();
     json.beginObject();
     while (json.hasNext()) {
       switch (json.nextName().toLowerCase(Locale.ROOT)) {
@@ -131,6 +147,7 @@ public final class KubeletCheckpoint {
         case "containername" -> container = json.nextString();
         case "resourcename" -> resourceName = json.nextString();
         case "deviceids" -> deviceIds = readDeviceIds(json);
+        case "allocresp" -> answer = readAnswer(json);
         default -> json.skipValue();
       }
     }
@@ -139,7 +156,15 @@ public final class KubeletCheckpoint {
       throw new MalformedJsonException(
           position + " lacks one of PodUID, ContainerName, ResourceName and DeviceIDs");
     }
-    return new Entry(podUid, container, resourceName, deviceIds);
+    return new Entry(podUid, container, resourceName, deviceIds, answer);
+  }
+
+  private static Optional<ContainerGrant> readAnswer(JsonReader json) throws IOException {
+    if (json.peek() == JsonToken.STRING) {
+      return RecordedGrant.decode(json.nextString());
+    }
+    json.skipValue();
+    return Optional.empty();
   }
 
   /** Reads an array, or arrays by NUMA node, where a device on two nodes appears twice. */

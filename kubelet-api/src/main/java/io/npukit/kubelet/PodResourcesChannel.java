@@ -54,10 +54,12 @@ final class PodResourcesChannel implements AutoCloseable {
     this.socket = socket;
   }
 
-  List<ContainerDevices> list(FileIdentity identity, Duration patience) throws IOException {
+  List<PodDevices> list(FileIdentity identity, Duration patience) throws IOException {
     Connection connection = connect(identity);
     try {
-      return merged(ask(connection, Deadline.after(patience.toNanos(), NANOSECONDS)));
+      return ask(connection, Deadline.after(patience.toNanos(), NANOSECONDS)).getPodsList().stream()
+          .map(PodResourcesChannel::merged)
+          .toList();
     } catch (ExecutionException e) {
       Status status = Status.fromThrowable(e);
       if (status.getCode() == Status.Code.UNAVAILABLE) {
@@ -128,30 +130,28 @@ final class PodResourcesChannel implements AutoCloseable {
     }
   }
 
-  private static List<ContainerDevices> merged(ListResponse response) {
+  private static PodDevices merged(Pod pod) {
     List<ContainerDevices> result = new ArrayList<>();
-    for (Pod pod : response.getPodsList()) {
-      for (Container container : pod.getContainersList()) {
-        Map<String, Set<String>> byResource = new LinkedHashMap<>();
-        for (HeldDevices held : container.getDevicesList()) {
-          if (held.getIdsCount() > 0) {
-            byResource
-                .computeIfAbsent(held.getResourceName(), resource -> new LinkedHashSet<>())
-                .addAll(held.getIdsList());
-          }
+    for (Container container : pod.getContainersList()) {
+      Map<String, Set<String>> byResource = new LinkedHashMap<>();
+      for (HeldDevices held : container.getDevicesList()) {
+        if (held.getIdsCount() > 0) {
+          byResource
+              .computeIfAbsent(held.getResourceName(), resource -> new LinkedHashSet<>())
+              .addAll(held.getIdsList());
         }
-        byResource.forEach(
-            (resource, ids) ->
-                result.add(
-                    new ContainerDevices(
-                        pod.getNamespace(),
-                        pod.getName(),
-                        container.getName(),
-                        resource,
-                        List.copyOf(ids))));
       }
+      byResource.forEach(
+          (resource, ids) ->
+              result.add(
+                  new ContainerDevices(
+                      pod.getNamespace(),
+                      pod.getName(),
+                      container.getName(),
+                      resource,
+                      List.copyOf(ids))));
     }
-    return List.copyOf(result);
+    return new PodDevices(pod.getNamespace(), pod.getName(), result);
   }
 
   private synchronized Connection connect(FileIdentity identity) throws IOException {

@@ -42,6 +42,15 @@ public final class PodResourcesClient implements AutoCloseable {
    *     if this client is closed
    */
   public List<ContainerDevices> list() throws IOException {
+    return listPods().stream().flatMap(pod -> pod.devices().stream()).toList();
+  }
+
+  /**
+   * Returns every pod that the kubelet lists, also those without devices, in the kubelet's order.
+   *
+   * @throws IOException as {@link #list} does
+   */
+  public List<PodDevices> listPods() throws IOException {
     Optional<FileIdentity> identity = FileIdentity.ofTarget(socket);
     if (identity.isEmpty()) {
       throw new NoSuchFileException(
