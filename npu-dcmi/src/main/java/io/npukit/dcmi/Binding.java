@@ -25,6 +25,7 @@ final class Binding {
   static final String HEALTH = "dcmi_get_device_health";
   static final String FAULT_CODES = "dcmi_get_device_errorcode_v2";
   static final String NETWORK_HEALTH = "dcmi_get_device_network_health";
+  static final String DEVICE_IP = "dcmi_get_device_ip";
   static final String PROCESSES = "dcmi_get_device_resource_info";
   static final String DEVICE_INFO = "dcmi_get_device_info";
   static final String HBM = "dcmi_get_device_hbm_info";
@@ -46,6 +47,11 @@ final class Binding {
   private static final int NETWORK_INITIALISING = 6;
   private static final int VNPU_COMMAND = 52;
   private static final int TOTAL_RESOURCE = 1;
+  private static final int CHIP_COMMAND = 12;
+  private static final int SUPER_POD = 1;
+  private static final int ROCE_PORT = 1;
+  private static final int IPV4 = 0;
+  private static final int IPV6 = 1;
 
   /** Where a chip sits on the PCI bus, and what it says it is there. */
   record Pci(int vendorId, int deviceId, String address) {}
@@ -194,6 +200,43 @@ final class Binding {
     return number(NETWORK_HEALTH, chip).map(state -> state == 0 || state == NETWORK_INITIALISING);
   }
 
+  Reading<String> deviceIp(ChipAddress chip) {
+    Reading<String> first = address(chip, IPV4, chip.toString()).map(IpText::version4);
+    if (first instanceof Reading.Value) {
+      return first;
+    }
+    Reading<String> second =
+        address(chip, IPV6, chip + " for IPv6")
+            .flatMap(
+                address ->
+                    IpText.isLinkLocal(address)
+                        ? new Reading.Failed<>(DEVICE_IP, ReturnCode.NOT_CONFIGURED)
+                        : new Reading.Value<>(IpText.version6(address)));
+    return second instanceof Reading.Value ? second : orTwin(first, () -> second);
+  }
+
+  private Reading<byte[]> address(ChipAddress chip, int type, String subject) {
+    try (Memory memory = zeroed(LARGEST_STRUCT_BYTES);
+        Memory mask = zeroed(LARGEST_STRUCT_BYTES)) {
+      Structs.IpAddress ip = new Structs.IpAddress(memory);
+      ip.type = type;
+      ip.write();
+      return symbols
+          .call(DEVICE_IP, subject, chip.card().value(), chip.index(), ROCE_PORT, 0, memory, mask)
+          .map(done -> read(ip).address);
+    }
+  }
+
+  Reading<SuperPodInfo> superPod(ChipAddress chip) {
+    // A subject of its own, or a chip without super pods would be taken to lack vNPUs too.
+    return deviceInfo(
+            chip, chip + " for super pods", CHIP_COMMAND, SUPER_POD, Structs.SuperPod::new)
+        .map(
+            info ->
+                new SuperPodInfo(
+                    Integer.toUnsignedLong(info.superDeviceId), info.superPodId, info.serverIndex));
+  }
+
   Reading<Integer> processCount(ChipAddress chip) {
     int[] count = ints(1);
     try (Memory entries = zeroed(MOST_PROCESSES * PROCESS_ENTRY_BYTES)) {
@@ -216,12 +259,20 @@ final class Binding {
   }
 
   private Reading<Structs.TotalResource> totals(ChipAddress chip) {
+    return deviceInfo(
+        chip, chip.toString(), VNPU_COMMAND, TOTAL_RESOURCE, Structs.TotalResource::new);
+  }
+
+  private <S extends Structure> Reading<S> deviceInfo(
+      ChipAddress chip, String subject, int command, int subcommand, Function<Pointer, S> view) {
     try (Memory memory = zeroed(LARGEST_STRUCT_BYTES)) {
-      Structs.TotalResource total = new Structs.TotalResource(memory);
+      S struct = view.apply(memory);
       int[] size = ints(1);
-      size[0] = total.size();
-      return call(DEVICE_INFO, chip, VNPU_COMMAND, TOTAL_RESOURCE, memory, size)
-          .map(done -> read(total));
+      size[0] = struct.size();
+      int card = chip.card().value();
+      return symbols
+          .call(DEVICE_INFO, subject, card, chip.index(), command, subcommand, memory, size)
+          .map(done -> read(struct));
     }
   }
 

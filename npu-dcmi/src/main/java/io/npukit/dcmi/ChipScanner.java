@@ -54,6 +54,14 @@ final class ChipScanner {
     return Optional.empty();
   }
 
+  /** Returns the chip at an address, if a scan since the last init found one. Never blocks. */
+  Optional<Chip> chipAt(ChipAddress address) {
+    ScanResult result = last;
+    return result.generation() == library.generation()
+        ? Optional.ofNullable(result.chips().get(address))
+        : Optional.empty();
+  }
+
   private Reading<Inventory> inTurn(Supplier<Reading<Inventory>> scan) {
     try {
       if (turn.tryLock(STEPS * deadline.toNanos(), TimeUnit.NANOSECONDS)) {

@@ -38,6 +38,16 @@ public interface Driver extends AutoCloseable {
   /** Returns whether the chip's RoCE port works; unsupported on chips that have none. */
   Reading<Boolean> networkHealthy(ChipAddress chip);
 
+  /**
+   * Returns the address of the chip's RoCE port: the IPv4 one, or failing that the IPv6 one in its
+   * shortest form. Unsupported on chips that have no such port. A port without an address, or with
+   * only a link-local IPv6 one, fails with -8023 (no such configuration).
+   */
+  Reading<String> deviceIp(ChipAddress chip);
+
+  /** Returns the chip's place in its super pod; unsupported except on A3. */
+  Reading<SuperPodInfo> superPod(ChipAddress chip);
+
   /** Returns how many processes use the chip; unsupported on SoC boards. */
   Reading<Integer> processCount(ChipAddress chip);
 

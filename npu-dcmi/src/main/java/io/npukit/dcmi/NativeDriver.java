@@ -1,6 +1,7 @@
 package io.npukit.dcmi;
 
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -8,6 +9,11 @@ import java.util.function.Function;
 
 /** The driver behind a real {@code libdcmi.so}. */
 final class NativeDriver implements Driver {
+  private static final Set<Family> WITHOUT_ROCE =
+      Set.of(Family.ASCEND_310, Family.ASCEND_310B, Family.ASCEND_310P);
+  private static final Set<Family> WITHOUT_SUPER_PODS =
+      Set.copyOf(EnumSet.complementOf(EnumSet.of(Family.ASCEND_A3)));
+
   private final LoadedLibrary library;
   private final Binding binding;
   private final Duration deadline;
@@ -49,6 +55,16 @@ final class NativeDriver implements Driver {
   }
 
   @Override
+  public Reading<String> deviceIp(ChipAddress chip) {
+    return askUnless(WITHOUT_ROCE, Binding.DEVICE_IP, chip, binding::deviceIp);
+  }
+
+  @Override
+  public Reading<SuperPodInfo> superPod(ChipAddress chip) {
+    return askUnless(WITHOUT_SUPER_PODS, Binding.DEVICE_INFO, chip, binding::superPod);
+  }
+
+  @Override
   public Reading<Integer> processCount(ChipAddress chip) {
     return ask(Binding.PROCESSES, chip, binding::processCount);
   }
@@ -78,6 +94,17 @@ final class NativeDriver implements Driver {
   public void close() {
     closed = true;
     dispatcher.close();
+  }
+
+  /** For queries that the library may pass on to a chip for which they mean nothing. */
+  private <T> Reading<T> askUnless(
+      Set<Family> lacking,
+      String function,
+      ChipAddress chip,
+      Function<ChipAddress, Reading<T>> query) {
+    boolean lacks =
+        scanner.chipAt(chip).flatMap(Chip::family).filter(lacking::contains).isPresent();
+    return lacks && !closed ? new Reading.Unsupported<>(function) : ask(function, chip, query);
   }
 
   private <S, T> Reading<T> ask(String function, S subject, Function<S, Reading<T>> query) {

@@ -22,6 +22,13 @@ public final class SimulatedDriver implements Driver {
     final Set<FaultCode> faults = new HashSet<>();
     boolean lost;
     boolean linkUp = true;
+    String address;
+    final SuperPodInfo superPod;
+
+    State(PhysicalId id) {
+      address = "192.168.0." + (200 + id.value());
+      superPod = SimulatedMachine.superPodOf(id);
+    }
   }
 
   private final SimulatedMachine machine;
@@ -36,7 +43,7 @@ public final class SimulatedDriver implements Driver {
     this.machine = machine;
     this.inventory = new Inventory(machine.chips(), List.of());
     for (Chip chip : inventory.chips()) {
-      states.put(chip.address(), new State());
+      states.put(chip.address(), new State(chip.physicalId()));
     }
   }
 
@@ -80,6 +87,11 @@ public final class SimulatedDriver implements Driver {
     state(chip).linkUp = up;
   }
 
+  /** Sets the address of a chip's RoCE port, which at first is 192.168.0.(200 + physical ID). */
+  public synchronized void setDeviceIp(PhysicalId chip, String address) {
+    state(chip).address = address;
+  }
+
   @Override
   public Reading<Inventory> scan() {
     return closed ? new Reading.Stalled<>(Binding.CARD_LIST) : new Reading.Value<>(inventory);
@@ -112,6 +124,17 @@ public final class SimulatedDriver implements Driver {
   @Override
   public Reading<Boolean> networkHealthy(ChipAddress chip) {
     return read(Binding.NETWORK_HEALTH, machine.hasNetwork(), chip, state -> state.linkUp);
+  }
+
+  @Override
+  public Reading<String> deviceIp(ChipAddress chip) {
+    return read(Binding.DEVICE_IP, machine.hasNetwork(), chip, state -> state.address);
+  }
+
+  @Override
+  public Reading<SuperPodInfo> superPod(ChipAddress chip) {
+    return read(
+        Binding.DEVICE_INFO, machine.family() == Family.ASCEND_A3, chip, state -> state.superPod);
   }
 
   @Override

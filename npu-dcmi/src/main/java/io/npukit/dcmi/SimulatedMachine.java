@@ -81,6 +81,14 @@ record SimulatedMachine(
     return List.copyOf(chips);
   }
 
+  /** Server 3 of super pod 7. The chip's ID packs the server, the card, the die and the chip. */
+  static SuperPodInfo superPodOf(PhysicalId id) {
+    int server = 3;
+    long chip = id.value();
+    return new SuperPodInfo(
+        (server << 22) | ((chip / 2) << 18) | ((chip % 2) << 16) | chip, 7, server);
+  }
+
   boolean hasNetwork() {
     return family == Family.ASCEND_910 || family == Family.ASCEND_A2 || family == Family.ASCEND_A3;
   }

@@ -109,6 +109,31 @@ final class Structs {
     }
   }
 
+  /** {@code dcmi_ip_addr}. The type is an input: 0 asks for IPv4, 1 for IPv6. */
+  @FieldOrder({"address", "type"})
+  public static final class IpAddress extends Structure {
+    public byte[] address = new byte[16];
+    public int type;
+
+    IpAddress(Pointer memory) {
+      super(memory);
+    }
+  }
+
+  /** {@code dcmi_spod_info}. */
+  @FieldOrder({"superDeviceId", "superPodSize", "superPodId", "serverIndex", "reserved"})
+  public static final class SuperPod extends Structure {
+    public int superDeviceId;
+    public int superPodSize;
+    public int superPodId;
+    public int serverIndex;
+    public int[] reserved = new int[8];
+
+    SuperPod(Pointer memory) {
+      super(memory);
+    }
+  }
+
   /** {@code dcmi_event_filter}, which travels by value. All zero lets every event through. */
   @FieldOrder({"flags", "eventId", "severity", "nodeType", "reserved"})
   public static final class EventFilter extends Structure implements Structure.ByValue {

@@ -30,6 +30,8 @@ class SimulatedDriverTest {
     simulated.raise(new PhysicalId(0), CODE);
     library.setLinkUp(0, false);
     simulated.setLinkUp(new PhysicalId(0), false);
+    library.setDeviceIp(0, "10.1.2.3");
+    simulated.setDeviceIp(new PhysicalId(0), "10.1.2.3");
     library.setLost(1, true);
     simulated.setLost(new PhysicalId(1), true);
 
@@ -67,6 +69,8 @@ class SimulatedDriverTest {
       answers.add(driver.health(chip.address()));
       answers.add(driver.faultCodes(chip.address()));
       answers.add(driver.networkHealthy(chip.address()));
+      answers.add(driver.deviceIp(chip.address()));
+      answers.add(driver.superPod(chip.address()));
       answers.add(driver.processCount(chip.address()));
       answers.add(driver.aiCoreCount(chip.address()));
       answers.add(driver.hbmMegabytes(chip.address()));

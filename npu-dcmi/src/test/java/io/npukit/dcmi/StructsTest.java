@@ -47,6 +47,12 @@ class StructsTest {
         "hbm_info",
         32,
         "megabytes memory_size 0, megahertz freq 8, usedMegabytes memory_usage 16, temperature temp 24, bandwidthPercent bandwith_util_rate 28");
+    check(new Structs.IpAddress(memory), "ip_addr", 20, "address address 0, type ip_type 16");
+    check(
+        new Structs.SuperPod(memory),
+        "spod_info",
+        48,
+        "superDeviceId sdid 0, superPodSize super_pod_size 4, superPodId super_pod_id 8, serverIndex server_index 12, reserved reserved 16");
     check(
         new Structs.EventFilter(),
         "event_filter",

@@ -236,6 +236,31 @@ public final class SimulatedLibrary implements AutoCloseable {
     send("link " + known(chip) + (up ? " up" : " down"));
   }
 
+  /**
+   * Gives the chip's RoCE port this IPv4 or IPv6 address and no other. At first it has
+   * 192.168.0.(200 + physical ID). To make the query fail, {@link #fail} {@code
+   * dcmi_get_device_ip}.
+   */
+  public void setDeviceIp(int chip, String address) {
+    if (!address.matches("[0-9a-fA-F.:]+")) {
+      throw new IllegalArgumentException("Expected an IP address, got \"" + address + "\"");
+    }
+    send("address " + known(chip) + " " + address);
+  }
+
+  /** Leaves the chip's RoCE port without an address. */
+  public void removeDeviceIp(int chip) {
+    send("address " + known(chip) + " none");
+  }
+
+  /**
+   * Places an A3 chip, which at first is in server 3 of super pod 7; -1 stands for 0xffffffff. To
+   * make the query fail, {@link #fail} {@code dcmi_get_device_info}, which also serves vNPUs.
+   */
+  public void setSuperPod(int chip, long superDeviceId, int superPodId, int serverIndex) {
+    send("superpod " + known(chip) + " " + superDeviceId + " " + superPodId + " " + serverIndex);
+  }
+
   /** Sets how many processes use the chip, up to 64. */
   public void setProcessCount(int chip, int count) {
     send("processes " + known(chip) + " " + count);

@@ -10,8 +10,11 @@ enum {
   NO_SUCH_DEVICE = -8008,
   NOT_READY = -8012,
   IN_USE = -8020,
+  NOT_CONFIGURED = -8023,
   UNSUPPORTED = -8255
 };
+
+enum { IPV4 = 0, IPV6 = 1 };
 
 enum { RECOVERED = 0, RAISED = 1, ONE_OFF = 2 };
 
@@ -78,6 +81,15 @@ struct hbm_info {
   uint64_t memory_usage;
   int32_t temp;
   uint32_t bandwith_util_rate;
+};
+
+struct ip_addr {
+  uint8_t address[16];
+  int32_t ip_type;
+};
+
+struct spod_info {
+  uint32_t sdid, super_pod_size, super_pod_id, server_index, reserved[8];
 };
 
 typedef void (*event_callback)(struct event *);

@@ -48,6 +48,10 @@ int chips_in_card(int card) {
   return count;
 }
 
+bool in_family(const struct call *call, enum family first, enum family last) {
+  return call->chip != NULL && call->chip->family >= first && call->chip->family <= last;
+}
+
 struct call begin(const char *function) {
   lock();
   struct call call = enter(function, NULL);

@@ -1,4 +1,5 @@
 /* The commands of libdcmi.control. docs/driver.md lists them. */
+#include <arpa/inet.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,6 +95,14 @@ static bool change_fault(struct chip *chip, struct words *words, int assertion) 
   return true;
 }
 
+static enum address_kind read_address(struct words *words, uint8_t *address) {
+  const char *text = word(words);
+  if (inet_pton(AF_INET, text, address) == 1) return IPV4_ADDRESS;
+  if (inet_pton(AF_INET6, text, address) == 1) return IPV6_ADDRESS;
+  words->valid = is(text, "none");
+  return NO_ADDRESS;
+}
+
 static bool change_chip(const char *verb, struct words *words) {
   struct chip *chip = chip_with(number(words, 10, 0, 255));
   if (chip == NULL || !words->valid) return false;
@@ -112,6 +121,13 @@ static bool change_chip(const char *verb, struct words *words) {
     const char *state = word(words);
     next.link_down = is(state, "down");
     words->valid = next.link_down || is(state, "up");
+  } else if (is(verb, "address")) {
+    next.address_kind = read_address(words, next.address);
+  } else if (is(verb, "superpod")) {
+    next.has_own_super_pod = true;
+    next.super_pod.sdid = (uint32_t)number(words, 10, 0, UINT32_MAX);
+    next.super_pod.super_pod_id = (uint32_t)number(words, 10, -1, UINT32_MAX);
+    next.super_pod.server_index = (uint32_t)number(words, 10, -1, UINT32_MAX);
   } else if (is(verb, "processes")) {
     next.processes = (int)number(words, 10, 0, MAX_PROCESSES);
   } else if (is(verb, "vnpus")) {

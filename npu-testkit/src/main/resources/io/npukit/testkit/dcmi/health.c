@@ -3,11 +3,7 @@
 
 #include "simulator.h"
 
-enum { HEALTH_UNKNOWN = 4, NETWORK_UNREACHABLE = 3, VNPU_COMMAND = 52, TOTAL_RESOURCE = 1 };
-
-static bool in_family(const struct call *call, enum family first, enum family last) {
-  return call->chip != NULL && call->chip->family >= first && call->chip->family <= last;
-}
+enum { HEALTH_UNKNOWN = 4, VNPU_COMMAND = 52, TOTAL_RESOURCE = 1, CHIP_COMMAND = 12, SUPER_POD = 1 };
 
 EXPORT int dcmi_get_device_health(int card, int index, unsigned *health) {
   struct call call = begin_chip(__func__, card, index);
@@ -45,15 +41,6 @@ EXPORT int dcmi_get_device_errorcode(int card, int index, int *count, unsigned *
   return list_faults(call, count, codes, MAX_FAULTS);
 }
 
-EXPORT int dcmi_get_device_network_health(int card, int index, int *result) {
-  struct call call = begin_chip(__func__, card, index);
-  bool is_300i_a2 = in_family(&call, FA2, FA2) && (call.chip->board == 0x28 || call.chip->board == 0x29);
-  if (proceed_if(&call, in_family(&call, F910, FA3) && !is_300i_a2, UNSUPPORTED) && reachable(&call)) {
-    *result = (int)answer(&call, call.chip->now.link_down ? NETWORK_UNREACHABLE : 0);
-  }
-  return end(&call);
-}
-
 EXPORT int dcmi_get_device_resource_info(int card, int index, struct proc_mem_info *list, int *count) {
   struct call call = begin_chip(__func__, card, index);
   if (call.code == 0 && proceed_if(&call, call.chip->pci_device != 0, UNSUPPORTED) &&
@@ -70,6 +57,10 @@ EXPORT int dcmi_get_device_resource_info(int card, int index, struct proc_mem_in
 EXPORT int dcmi_get_device_info(int card, int index, int command, unsigned subcommand, void *buffer,
                                 unsigned *size) {
   struct call call = begin_chip(__func__, card, index);
+  if (command == CHIP_COMMAND && subcommand == SUPER_POD) {
+    describe_super_pod(&call, buffer, *size);
+    return end(&call);
+  }
   struct soc_total_resource *total = buffer;
   if (proceed_if(&call, command == VNPU_COMMAND && subcommand == TOTAL_RESOURCE, UNSUPPORTED) &&
       proceed_if(&call, in_family(&call, F310P, FA3), UNSUPPORTED) &&

@@ -45,6 +45,11 @@ static const struct {
 
     SIZE(hbm_info), FIELD(hbm_info, memory_size), FIELD(hbm_info, freq),
     FIELD(hbm_info, memory_usage), FIELD(hbm_info, temp), FIELD(hbm_info, bandwith_util_rate),
+
+    SIZE(ip_addr), FIELD(ip_addr, address), FIELD(ip_addr, ip_type),
+
+    SIZE(spod_info), FIELD(spod_info, sdid), FIELD(spod_info, super_pod_size),
+    FIELD(spod_info, super_pod_id), FIELD(spod_info, server_index), FIELD(spod_info, reserved),
 };
 
 /* Returns the size of "struct" or the offset of "struct.field", or -1 for an unknown name. */

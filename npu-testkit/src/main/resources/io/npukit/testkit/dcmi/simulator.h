@@ -21,11 +21,17 @@ struct fault {
   int severity;
 };
 
+enum address_kind { DEFAULT_ADDRESS, NO_ADDRESS, IPV4_ADDRESS, IPV6_ADDRESS };
+
 /* Everything that a trigger changes. All zero is a healthy, idle chip. */
 struct condition {
   bool lost, booting, removed, link_down;
   int processes, vnpus, fault_count;
   struct fault faults[MAX_FAULTS];
+  enum address_kind address_kind;
+  uint8_t address[16];
+  bool has_own_super_pod;
+  struct spod_info super_pod;
 };
 
 struct chip {
@@ -95,5 +101,9 @@ bool reachable(struct call *call);
 long long answer(const struct call *call, long long truth);
 void clear_output(const struct call *call, void *buffer, size_t size);
 int chips_in_card(int card);
+bool in_family(const struct call *call, enum family first, enum family last);
+
+/* network.c */
+void describe_super_pod(struct call *call, struct spod_info *info, unsigned size);
 
 #endif
