@@ -114,14 +114,15 @@ final class WatchLoop implements Runnable {
     }
     String start = version;
     boolean lists = start == null || polling || control.isListWanted();
-    if (start == null || lists) {
+    if (lists) {
       start = list();
     }
     if (start != null && mayWatch()) {
       watchAgainLater();
       try {
         watchFrom(start);
-        return backoff.next();
+        // Refreshes must not lengthen the pause after a later failure.
+        return control.isListWanted() ? Duration.ZERO : backoff.next();
       } catch (KubeException e) {
         if (fallback.isEmpty() || !e.hasStatus(403)) {
           throw e;
@@ -130,6 +131,7 @@ final class WatchLoop implements Runnable {
       }
     }
     if (!lists) {
+      // The watch that we meant to resume is forbidden, so the listener may be behind.
       return Duration.ZERO;
     }
     succeeded();
