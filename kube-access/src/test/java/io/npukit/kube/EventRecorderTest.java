@@ -109,6 +109,19 @@ class EventRecorderTest extends Fixture {
         .contains("2030-01-02T03:04:05.000000Z");
   }
 
+  @Test
+  void anEventCarriesTheUidByWhichKubectlFindsIt() throws Exception {
+    start();
+    var job = new KubeEvent.ObjectRef("Pod", Optional.of("team"), "job", Optional.of("u-1"));
+    recorder.record(new KubeEvent("team", job, true, "Fault", "Report", "of a pod", now));
+    record("of a node");
+    patiently().until(() -> server.seen.size() == 2);
+
+    assertThat(server.seen)
+        .extracting(seen -> Json.text(seen.json(), "involvedObject", "uid").orElse(""))
+        .containsExactly("u-1", "node-a");
+  }
+
   private void start() throws Exception {
     connectAsPod();
     recorder = new EventRecorder(client, "device-plugin", "node-a");

@@ -34,6 +34,19 @@ class KubeClientTest extends Fixture {
   }
 
   @Test
+  void replacingSendsTheWholeObjectWithPut() throws Exception {
+    server.handler = (request, exchange) -> FakeServer.reply(exchange, 200, "{\"stored\":1}");
+    JsonObject body = JsonParser.parseString("{\"data\":{\"a\":null}}").getAsJsonObject();
+    connectAsPod();
+
+    assertThat(client.replace("/api/a", body).keySet()).containsExactly("stored");
+    assertThat(server.last())
+        .returns("PUT", FakeServer.Seen::method)
+        .returns("application/json", FakeServer.Seen::contentType)
+        .returns(body, FakeServer.Seen::json);
+  }
+
+  @Test
   void aRequestThatWouldBeAnonymousIsNotSent() throws Exception {
     server.asksForCertificate = false;
     flag = Optional.of(kubeConfig("config", Identity.client("me").asUser()));

@@ -10,7 +10,11 @@ import io.npukit.testkit.kubelet.StandInKubelet;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -103,6 +107,58 @@ class KubeletCheckpointTest extends NodeFixture {
         .singleElement()
         .returns("setup", Entry::container)
         .returns(held.get("setup").deviceIds(), Entry::deviceIds);
+  }
+
+  @Test
+  void givesBackAllThatThePluginAnswered() throws Exception {
+    ContainerGrant grant =
+        new ContainerGrant(
+            Map.of("WIDGETS", "昇,1", "EMPTY", ""),
+            List.of(new DeviceNode("/dev/a", "/dev/b", "rw")),
+            List.of(new Mount("/c", "/d", true), new Mount("/e", "/f", false)),
+            Map.of("note", "g"),
+            List.of("example.com/widget=0"));
+    StandInKubelet kubelet = kubelet();
+    connect(kubelet, builder(ids -> grant));
+    kubelet.admit("job", List.of(ContainerRequest.app("a", RESOURCE, 1)));
+
+    assertThat(KubeletCheckpoint.read(paths().checkpoint()))
+        .singleElement()
+        .returns(Optional.of(grant), Entry::answer);
+  }
+
+  @Test
+  void anAnswersUnknownFieldsAreSkipped() throws Exception {
+    // Field 9 with a number, then the variable WIDGETS=x with a field 7 of its own.
+    assertThat(answerOf(encoded("4801" + "0a0e0a07574944474554531201783801"))).contains(grant("x"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"null", "7", "{\"a\":[]}", "\"not base64!\""})
+  void anAnswerOfAnotherTypeIsLeftOut(String json) throws Exception {
+    assertThat(answerOf(json)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "cut short, 0a0e0a07",
+    "a negative length, 0affffffff0f",
+    "a tag of zero, 00",
+    "a group, 4b4c",
+    "a stray end of a group, 4c",
+    "a relative mount, 12060a0161120161",
+    "a device node without permissions, 1a080a022f6112022f61"
+  })
+  void anAnswerThatIsDamagedOrRefusedIsLeftOut(String what, String hex) throws Exception {
+    assertThat(answerOf(encoded(hex))).as(what).isEmpty();
+  }
+
+  private Optional<ContainerGrant> answerOf(String json) throws IOException {
+    return read(WITH_IDS.formatted("[]").replace("\"CgA=\"", json)).get(0).answer();
+  }
+
+  private static String encoded(String hex) {
+    return '"' + Base64.getEncoder().encodeToString(HexFormat.of().parseHex(hex)) + '"';
   }
 
   private List<Entry> read(String text) throws IOException {

@@ -46,6 +46,21 @@ class PodResourcesClientTest extends NodeFixture {
             new ContainerDevices("team", "job", "b", RESOURCE, held.get("b").deviceIds()));
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"V1", "V1ALPHA1_ONLY"})
+  void listsPodsWithoutDevicesToo(PodResourcesApi api) throws Exception {
+    StandInKubelet kubelet = closing(StandInKubelet.builder(root).podResources(api).start());
+    connect(kubelet, builder(ECHO));
+    kubelet.admit("team/web", List.of(ContainerRequest.plain("a")));
+    var held = kubelet.admit("team/job", List.of(ContainerRequest.app("a", RESOURCE, 2)));
+    var devices = new ContainerDevices("team", "job", "a", RESOURCE, held.get("a").deviceIds());
+
+    assertThat(client().listPods())
+        .containsExactlyInAnyOrder(
+            new PodDevices("team", "web", List.of()),
+            new PodDevices("team", "job", List.of(devices)));
+  }
+
   @Test
   void anAbsentSocketIsAnErrorThatStartsNoThread() {
     assertThatThrownBy(client()::list)
