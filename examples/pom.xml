@@ -20,6 +20,10 @@
     </dependency>
     <dependency>
       <groupId>io.npukit</groupId>
+      <artifactId>volcano-formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
       <artifactId>npu-testkit</artifactId>
     </dependency>
     <dependency>

@@ -42,6 +42,13 @@ class ExamplesIT {
   }
 
   @Test
+  void aClaimAvoidsTheUnhealthyChipAndTheOneJustTaken() throws Exception {
+    assertThat(outputOf(Map.of(), "ClaimChips"))
+        .map(line -> line.replaceFirst("[0-9]{19}", "NANOS"))
+        .containsExactly("huawei.com/Ascend910: Ascend910-5,Ascend910-6", "predicate-time: NANOS");
+  }
+
+  @Test
   void chipsAreListedThroughJnaWithTheirFaults() throws Exception {
     try (SimulatedLibrary library = SimulatedLibrary.create("300T-2")) {
       library.raise(1, 0x80E18402L);

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * An entry of the {@code -Fault} list. A chip has at most one of each kind.
+ * An entry of the {@code -Fault} list. A whole chip has at most one of each kind.
  *
  * @param chip the physical ID
  * @param kind the part that is faulty

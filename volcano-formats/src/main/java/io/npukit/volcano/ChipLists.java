@@ -58,7 +58,8 @@ public record ChipLists(
 
   /**
    * Reads the keys of either dialect. The free list and {@code -Unhealthy} must be there; another
-   * list is empty if its key is absent. The {@code -Fault} list may have 1,048,576 characters.
+   * list is empty if its key is absent. Trouble with a vNPU counts as trouble with its chip. The
+   * {@code -Fault} list may have 1,048,576 characters.
    *
    * @throws FormatException if a list is malformed or missing, as in the blank form that v3.0
    *     writes at start, or if there are free lists of several types
@@ -106,7 +107,8 @@ public record ChipLists(
       throws FormatException {
     String key = type.resource() + suffix;
     Source source = new Source("the list " + key, Source.ANNOTATION_LIMIT, Source.RESTART_PLUGIN);
-    return type.parse(source, deviceList.getOrDefault(key, ""));
+    String list = deviceList.getOrDefault(key, "");
+    return suffix.isEmpty() ? type.parse(source, list) : type.parseWithVnpus(source, list);
   }
 
   private static String faultList(Map<String, String> deviceList, DeviceType type) {

@@ -39,10 +39,6 @@ final class Decimals {
     check("A physical chip ID", id, MAX_CHIP_ID);
   }
 
-  static void checkSuperDeviceId(long id) {
-    check("A super device ID", id, MAX_UNSIGNED_32);
-  }
-
   static void check(String what, long value, long max) {
     if (value < 0 || value > max) {
       throw new IllegalArgumentException("%s must be 0 to %s, got %s".formatted(what, max, value));

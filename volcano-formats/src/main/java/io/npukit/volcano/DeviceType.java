@@ -3,6 +3,7 @@ package io.npukit.volcano;
 import io.npukit.allocator.ChipSet;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -17,6 +18,8 @@ public record DeviceType(String name) {
 
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9.-]{0,39}");
   private static final Pattern ID = Pattern.compile("0|[1-9][0-9]{0,2}");
+  private static final Pattern VNPU =
+      Pattern.compile("(.{1,40})-[0-9]{1,3}c[.a-z0-9]{0,30}-[0-9]{1,10}-([0-9]{1,3})");
   private static final Pattern SEPARATORS = Pattern.compile("[,\\h\\v\\x{FEFF}]+");
 
   /**
@@ -77,6 +80,26 @@ public record DeviceType(String name) {
       chips = chips.union(ChipSet.of(id));
     }
     return chips;
+  }
+
+  /** Reads a list in which a vNPU stands for its chip, so that a chip may come up twice. */
+  ChipSet parseWithVnpus(Source source, String list) throws FormatException {
+    source.checkSize(list);
+    ChipSet chips = ChipSet.of();
+    for (String word : words(list)) {
+      chips = chips.union(ChipSet.of(id(source, wholeChip(word))));
+    }
+    return chips;
+  }
+
+  /** Turns a vNPU's name, such as Ascend910-2c-100-3, into its chip's, and leaves others alone. */
+  static String wholeChip(String deviceName) {
+    Matcher vnpu = VNPU.matcher(deviceName);
+    return vnpu.matches() ? vnpu.group(1) + "-" + vnpu.group(2) : deviceName;
+  }
+
+  static boolean isVnpu(String deviceName) {
+    return VNPU.matcher(deviceName).matches();
   }
 
   /** Returns the chips of this type in the list, and skips all else. */

@@ -24,7 +24,8 @@ public record NodeMetadata(
   private static final String A3_SERVER = "A3";
   private static final Pattern LEFTOVER =
       Pattern.compile(
-          "huawei\\.com/Ascend[0-9]{3}[A-Z]?(-Unhealthy|-NetworkUnhealthy|-[0-9]+c[.a-z0-9]*)?");
+          "huawei\\.com/(npu-core|Ascend[0-9]{3}[A-Z]?"
+              + "(-Unhealthy|-NetworkUnhealthy|-[0-9]+c[.a-z0-9]*)?)");
   private static final Source SOURCE =
       new Source("the Node's " + CHIPS, Source.ANNOTATION_LIMIT, Source.RESTART_PLUGIN);
   private static final Source SLOT_SOURCE =
@@ -53,7 +54,7 @@ public record NodeMetadata(
      * @throws IllegalArgumentException if it is no unsigned 32-bit number
      */
     public Address {
-      Decimals.checkSuperDeviceId(superDeviceId);
+      Decimals.check("A super device ID", superDeviceId, Decimals.MAX_UNSIGNED_32);
     }
   }
 
@@ -69,16 +70,18 @@ public record NodeMetadata(
   }
 
   /**
-   * Reads a Node's annotations. A part of the slot that is absent counts as unknown.
+   * Reads a Node's annotations. A part of the slot that is absent counts as unknown, and a chip
+   * that is split into vNPUs is left out.
    *
-   * @return empty if they list no chips, as on a v3.0 node
+   * @return empty if they list no whole chips, as on a v3.0 node
    * @throws FormatException if one of the four is malformed, or the chips are of several types
    */
   public static Optional<NodeMetadata> from(Map<String, String> annotations)
       throws FormatException {
     String json = annotations.get(CHIPS);
     Map<String, JsonValue> byName =
-        json == null ? Map.of() : JsonValue.parse(SOURCE, json).members();
+        new HashMap<>(json == null ? Map.of() : JsonValue.parse(SOURCE, json).members());
+    byName.keySet().removeIf(DeviceType::isVnpu);
     if (byName.isEmpty()) {
       return Optional.empty();
     }

@@ -2,6 +2,7 @@ package io.npukit.volcano;
 
 import io.npukit.allocator.ChipSet;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
@@ -36,6 +37,13 @@ public final class PodAnnotations {
    */
   public static OptionalLong predicateTime(Map<String, String> annotations) {
     return Decimals.within(annotations.getOrDefault(PREDICATE_TIME, ""), 0, Long.MAX_VALUE);
+  }
+
+  /** Returns the pod's position in its job; empty if it is missing or no number from 0 up. */
+  public static OptionalInt rankIndex(Map<String, String> annotations) {
+    return Decimals.within(annotations.getOrDefault(RANK_INDEX, ""), 0, Integer.MAX_VALUE).stream()
+        .mapToInt(Math::toIntExact)
+        .findFirst();
   }
 
   /** Returns whether the node has marked the pod's claim as served. */

@@ -39,18 +39,24 @@ public record PodConfiguration(
    *
    * @param id the physical ID
    * @param ip the address of its network port; empty if it has none
-   * @param superDeviceId its ID within an A3 super pod
+   * @param superDeviceId its ID within an A3 super pod; -2 if the node could not find it
    */
   public record Device(int id, String ip, OptionalLong superDeviceId) {
+    private static final long NOT_FOUND = -2;
+
     /**
      * Checks the IDs.
      *
-     * @throws IllegalArgumentException if the physical ID is negative, or the super device ID is no
-     *     unsigned 32-bit number
+     * @throws IllegalArgumentException if the physical ID is outside 0 to 255, or the super device
+     *     ID is outside -2 to 4294967295
      */
     public Device {
-      Decimals.check("A device ID", id, Integer.MAX_VALUE);
-      superDeviceId.ifPresent(Decimals::checkSuperDeviceId);
+      Decimals.checkChipId(id);
+      long superId = superDeviceId.orElse(NOT_FOUND);
+      if (superId < NOT_FOUND || superId > Decimals.MAX_UNSIGNED_32) {
+        throw new IllegalArgumentException(
+            "A super device ID must be -2 to 4294967295, got " + superId);
+      }
     }
 
     /** Returns the fields, to which a rank table adds its own. */
@@ -63,10 +69,10 @@ public record PodConfiguration(
     static Device read(JsonValue json) throws FormatException {
       Optional<JsonValue> superId = json.optional("super_device_id");
       return new Device(
-          (int) json.field("device_id").number(0, Integer.MAX_VALUE),
+          (int) json.field("device_id").number(0, Decimals.MAX_CHIP_ID),
           json.textOrEmpty("device_ip"),
           superId.isPresent()
-              ? OptionalLong.of(superId.get().number(0, Decimals.MAX_UNSIGNED_32))
+              ? OptionalLong.of(superId.get().number(NOT_FOUND, Decimals.MAX_UNSIGNED_32))
               : OptionalLong.empty());
     }
   }

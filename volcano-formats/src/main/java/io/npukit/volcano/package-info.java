@@ -1,7 +1,8 @@
 /**
  * Reads and writes what Ascend nodes and the Volcano scheduler tell each other: the device-info
- * ConfigMap, pod annotations and node metadata. Callers pass in plain strings and maps, so any
- * Kubernetes client will do.
+ * ConfigMap, pod annotations, node metadata and the rank table. A {@link
+ * io.npukit.volcano.NodeReport} turns them into input for the allocator. Callers pass in plain
+ * strings and maps, so any Kubernetes client will do.
  *
  * <p>Readers ignore fields that they do not know. They throw {@link
  * io.npukit.volcano.FormatException} for JSON that is nested more than 16 deep, and for text of
