@@ -33,10 +33,14 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The library against a real API server, through its public API alone. */
 class KubeAccessIT {
   private static final String ACCOUNT = "var/run/secrets/kubernetes.io/serviceaccount";
+  private static final String CONFIG_MAPS = "/api/v1/namespaces/default/configmaps";
+  private static final Duration RARELY = Duration.ofHours(1);
 
   private static ControlPlane plane;
   @TempDir Path root;
@@ -82,7 +86,7 @@ class KubeAccessIT {
     plane.kubectl("create", "configmap", "early");
     var names = new Names();
     try (KubeClient client = connectAsPod("watcher");
-        Watch watch = client.watch("/api/v1/namespaces/default/configmaps", names)) {
+        Watch watch = client.watch(CONFIG_MAPS, names)) {
       patiently().until(() -> names.known.contains("early"));
       plane.kubectl("create", "configmap", "live");
       patiently().until(() -> names.known.contains("live"));
@@ -129,6 +133,79 @@ class KubeAccessIT {
                 assertThat(plane.kubectl("get", "events", "--namespace=default"))
                     .contains("OfPod", "Odd_");
               });
+    }
+  }
+
+  @Test
+  void aRoleWithoutWatchIsPolledAndARefreshShowsWhatWasJustWritten() throws Exception {
+    plane.kubectl("create", "namespace", "polled");
+    grant("lister", "polled", "list", "configmaps");
+    var names = new Names();
+    try (KubeClient client = connectAsPod("lister");
+        Watch watch = client.follow("/api/v1/namespaces/polled/configmaps", RARELY, names)) {
+      patiently().until(() -> names.polling);
+      plane.kubectl("create", "configmap", "fresh", "--namespace=polled");
+
+      assertThat(watch.refresh(Duration.ofMinutes(1))).isTrue();
+      assertThat(names.known).contains("fresh");
+      assertThat(watch.isStreaming()).isFalse();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"getter, get, true", "streamer, 'list,watch', false"})
+  void oneObjectIsFollowedWithEitherRole(String account, String verbs, boolean polls)
+      throws Exception {
+    grant(account, "default", verbs, "configmaps");
+    plane.kubectl("create", "configmap", account + "-other");
+    var names = new Names();
+    try (KubeClient client = connectAsPod(account);
+        Watch watch = client.followOne(CONFIG_MAPS, account, Duration.ofMillis(200), names)) {
+      patiently().until(() -> watch.lastSync().isPresent());
+      plane.kubectl("create", "configmap", account);
+      patiently().until(() -> names.known.equals(List.of(account)));
+      plane.kubectl("delete", "configmap", account);
+      patiently().until(names.known::isEmpty);
+
+      assertThat(names.polling).isEqualTo(polls);
+      assertThat(watch.isStreaming()).isEqualTo(!polls);
+    }
+  }
+
+  @Test
+  void replacingAnOutdatedVersionIsAConflict() throws Exception {
+    grant("writer", "default", "get,update", "configmaps");
+    plane.kubectl("create", "configmap", "replaced", "--from-literal=a=b");
+    String path = CONFIG_MAPS + "/replaced";
+    try (KubeClient client = connectAsPod("writer")) {
+      JsonObject read = patiently().ignoreExceptions().until(() -> client.get(path), it -> true);
+      read.remove("data");
+
+      assertThat(client.replace(path, read).has("data")).isFalse();
+      assertThatThrownBy(() -> client.replace(path, read))
+          .isInstanceOfSatisfying(
+              KubeException.class, failure -> assertThat(failure.status()).hasValue(409));
+    }
+  }
+
+  @Test
+  void kubectlDescribesAPodWithTheEventThatHasItsUid() throws Exception {
+    grant("teller", "default", "create", "events");
+    try (KubeClient client = connectAsPod("teller");
+        EventRecorder recorder = new EventRecorder(client, "device-plugin", "node-a")) {
+      plane.kubectl(
+          "run",
+          "told",
+          "--image=none",
+          "--overrides={\"spec\":{\"serviceAccountName\":\"teller\"}}");
+      String uid = plane.kubectl("get", "pod", "told", "--output=jsonpath={.metadata.uid}").strip();
+      var pod = new KubeEvent.ObjectRef("Pod", Optional.of("default"), "told", Optional.of(uid));
+      recorder.record(
+          new KubeEvent("default", pod, true, "Told", "Report", "chip 3", Instant.now()));
+
+      patiently()
+          .untilAsserted(
+              () -> assertThat(plane.kubectl("describe", "pod", "told")).contains("chip 3"));
     }
   }
 
@@ -204,6 +281,12 @@ class KubeAccessIT {
 
   private static final class Names implements Watch.Listener {
     final List<String> known = new CopyOnWriteArrayList<>();
+    volatile boolean polling;
+
+    @Override
+    public void polling() {
+      polling = true;
+    }
 
     @Override
     public void listed(List<JsonObject> objects) {
