@@ -16,6 +16,9 @@ import org.slf4j.LoggerFactory;
  * The one exception is a request whose credentials were refused: if there are new ones, it is sent
  * again with those. An answer may have 4 MiB and 200 levels of nesting.
  *
+ * <p>A server that is starting forbids everything. So for five seconds after an outage, a 403 is
+ * reported as a 503, which is worth retrying.
+ *
  * <p>Paths are as {@link #path} and {@link #query} give them. Any other text gets an {@link
  * IllegalArgumentException}.
  */

@@ -18,6 +18,7 @@ final class Session {
 
   private final LoginKeeper logins;
   private final Timing timing;
+  private final Comeback comeback;
   private final Set<Exchange> running = new HashSet<>();
   private @Nullable Transport transport;
   private boolean closed;
@@ -25,6 +26,7 @@ final class Session {
   Session(LoginKeeper logins, Timing timing) {
     this.logins = logins;
     this.timing = timing;
+    this.comeback = new Comeback(timing.clock());
   }
 
   JsonObject fetch(Request request) throws KubeException {
@@ -42,7 +44,7 @@ final class Session {
       Exchange exchange = begin(request, limit);
       try (exchange) {
         beforeSending.accept(exchange);
-        exchange.send();
+        open(exchange);
         return reader.read(exchange);
       } catch (KubeException e) {
         if (!first || !exchange.putsCredentialsInDoubt()) {
@@ -57,6 +59,15 @@ final class Session {
         end(exchange);
       }
     }
+  }
+
+  private void open(Exchange exchange) throws KubeException {
+    try {
+      exchange.send();
+    } catch (KubeException e) {
+      throw comeback.failed(e);
+    }
+    comeback.answered();
   }
 
   /** Gives up the connections if they carry another identity than the current one. */
