@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>npu-node</artifactId>
-  <description>The node's truth: inventory, health and what a container needs.</description>
+  <description>The node's truth: inventory, health, who holds each chip, and what a container needs.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,10 @@
     <dependency>
       <groupId>io.npukit</groupId>
       <artifactId>npu-allocator</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>volcano-bridge</artifactId>
-  <description>Publishes the node to the API server: its labels and its fault Events.</description>
+  <description>The node's side of the protocol with Volcano's Ascend scheduler.</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,10 @@
     <dependency>
       <groupId>io.npukit</groupId>
       <artifactId>kube-access</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>volcano-formats</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

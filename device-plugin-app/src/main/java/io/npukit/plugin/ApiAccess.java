@@ -1,13 +1,12 @@
 package io.npukit.plugin;
 
-import io.npukit.bridge.volcano.NodePublisher;
+import io.npukit.bridge.volcano.PublishSettings;
 import io.npukit.bridge.volcano.Reporter;
 import io.npukit.command.flags.UserText;
 import io.npukit.kube.CredentialException;
 import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeEvent;
-import io.npukit.node.LiveNode;
 import io.npukit.plugin.flags.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,10 +20,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
-/** The plugin's optional use of the API server, which comes second to serving the kubelet. */
+/** The plugin's way to the API server. Standalone mode can do without it. */
 final class ApiAccess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ApiAccess.class);
-  private static final String WITHOUT = "The Node gets no labels and faults get no Events.";
+  private static final String WITHOUT = "The node is not published, and faults get no Events.";
   private static final long HEAD_START_MILLIS = 5000;
   private static final long CHECK_MILLIS = 100;
   private static final long IMPORT_CHECK_MILLIS = 10_000;
@@ -34,6 +33,11 @@ final class ApiAccess implements AutoCloseable {
   private final String nodeName;
   private Optional<Credentials> credentials = Optional.empty();
   private @Nullable Thread thread;
+
+  /** What is done with the API server, until it is closed. */
+  interface Use {
+    AutoCloseable start(KubeClient client, PublishSettings settings) throws InterruptedException;
+  }
 
   private ApiAccess(Settings settings, Map<String, String> inherited) {
     this.settings = settings;
@@ -55,6 +59,15 @@ final class ApiAccess implements AutoCloseable {
   static Optional<ApiAccess> prepare(Settings settings, Map<String, String> environment)
       throws IOException {
     ApiAccess access = new ApiAccess(settings, environment);
+    Optional<String> neededBy =
+        settings.observeOnly()
+            ? Optional.of("-observeOnly")
+            : Optional.of("-volcanoType=true").filter(flag -> settings.volcano());
+    if (access.nodeName.isEmpty() && neededBy.isPresent()) {
+      throw new IOException(
+          neededBy.get()
+              + " needs NODE_NAME. Set it to the Node's name, in a pod from spec.nodeName.");
+    }
     if (access.nodeName.isEmpty()) {
       boolean meantForUs =
           settings.kubeConfig().isPresent()
@@ -69,15 +82,21 @@ final class ApiAccess implements AutoCloseable {
       throw new IOException("NODE_NAME is wrong: " + e.getMessage(), e);
     }
     access.credentials = access.findAtStart();
+    if (access.credentials.isEmpty() && neededBy.isPresent()) {
+      throw new IOException(
+          neededBy.get()
+              + " needs credentials for the API server. Give the pod a ServiceAccount, import a"
+              + " KubeConfig with cert-importer, or name one with -kubeConfig.");
+    }
     if (access.credentials.isEmpty()) {
       LOG.info("Waiting for credentials for the API server. {}", WITHOUT);
     }
     return Optional.of(access);
   }
 
-  /** Starts publishing once the kubelet is served, or has had five seconds to be. */
-  synchronized void start(LiveNode node, BooleanSupplier kubeletServed) {
-    thread = new Thread(() -> publish(node, kubeletServed), "npukit-api");
+  /** Starts the use in the background, once what is more urgent is done or has had five seconds. */
+  synchronized void start(BooleanSupplier urgentWorkDone, Use use) {
+    thread = new Thread(() -> run(urgentWorkDone, use), "npukit-api");
     thread.setDaemon(true);
     thread.start();
   }
@@ -103,24 +122,27 @@ final class ApiAccess implements AutoCloseable {
     return Credentials.find(settings.hostRoot(), settings.kubeConfig(), environment);
   }
 
-  @SuppressWarnings("try") // The publisher works on its own threads.
-  private void publish(LiveNode node, BooleanSupplier kubeletServed) {
+  @SuppressWarnings("try") // The use works on its own threads.
+  private void run(BooleanSupplier urgentWorkDone, Use use) {
     try {
       // Loading the client takes a core for a while, and after a reboot the first list is urgent.
       for (long waited = 0;
-          waited < HEAD_START_MILLIS && !kubeletServed.getAsBoolean();
+          waited < HEAD_START_MILLIS && !urgentWorkDone.getAsBoolean();
           waited += CHECK_MILLIS) {
         Thread.sleep(CHECK_MILLIS);
       }
       Credentials found = awaitCredentials();
       LOG.info("API access: {}", found.describe());
       try (KubeClient client = KubeClient.connect(found);
-          NodePublisher publisher =
-              NodePublisher.start(node, client, new Reporter(nodeName, ownPod(found)))) {
+          AutoCloseable running =
+              use.start(
+                  client, Wiring.publishing(settings, new Reporter(nodeName, ownPod(found))))) {
         new CountDownLatch(1).await();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } catch (Exception e) {
+      throw new IllegalStateException("Cannot use the API server", e);
     }
   }
 

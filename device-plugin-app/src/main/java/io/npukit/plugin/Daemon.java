@@ -1,6 +1,5 @@
 package io.npukit.plugin;
 
-import io.npukit.bridge.kubelet.KubeletBridge;
 import io.npukit.dcmi.Dcmi;
 import io.npukit.dcmi.SimulatedDriver;
 import io.npukit.node.DriverSource;
@@ -32,7 +31,7 @@ final class Daemon implements AutoCloseable {
   private boolean vendorProbeListening;
   private boolean closed;
 
-  private record Running(LiveNode node, KubeletBridge bridge, long sinceNanos) {}
+  private record Running(LiveNode node, Mode mode, long sinceNanos) {}
 
   Daemon(Settings settings, Map<String, String> environment) {
     this.settings = settings;
@@ -45,20 +44,24 @@ final class Daemon implements AutoCloseable {
     if (settings.trustOwner().isPresent()) {
       dcmi.trustOwner(Accounts.uid(settings.trustOwner().get(), Path.of("/etc/passwd")));
     }
-    NodeLock lock = NodeLock.acquire(settings.stateDir(), this::beginWaiting);
+    // An observer takes no lock, so that it neither waits for a plugin nor keeps one out.
+    Optional<NodeLock> lock =
+        settings.observeOnly()
+            ? Optional.empty()
+            : Optional.of(NodeLock.acquire(settings.stateDir(), this::beginWaiting));
     synchronized (this) {
+      lock.ifPresent(this::own);
       if (closed) {
-        lock.close();
+        close();
         return;
       }
-      parts.push(lock);
       DriverSource driver = settings.simulate().map(this::simulate).orElse(dcmi::open);
       LiveNode node = own(LiveNode.start(Wiring.node(settings, environment), driver));
       // While the driver loads. A damaged store must stop us before the kubelet has met us.
       Optional<ApiAccess> api = ApiAccess.prepare(settings, environment);
-      KubeletBridge bridge = own(KubeletBridge.start(node, Wiring.bridge(settings)));
-      api.map(this::own).ifPresent(it -> it.start(node, () -> bridge.problem().isEmpty()));
-      running = new Running(node, bridge, System.nanoTime());
+      Mode mode = own(Mode.start(settings, node, api));
+      api.ifPresent(this::own);
+      running = new Running(node, mode, System.nanoTime());
       listen();
     }
   }
@@ -66,8 +69,7 @@ final class Daemon implements AutoCloseable {
   void registerAgain() {
     Running now = running;
     if (now != null) {
-      LOG.info("Registering again on SIGHUP.");
-      now.bridge().registerAgain();
+      now.mode().registerAgain();
     }
   }
 
@@ -145,7 +147,7 @@ final class Daemon implements AutoCloseable {
     }
     boolean awaitingCards =
         System.nanoTime() - now.sinceNanos() < settings.deviceResetTimeout().toNanos();
-    return Readiness.of(now.node().snapshot(), now.bridge().problem(), awaitingCards);
+    return now.mode().readiness(now.node().snapshot(), awaitingCards);
   }
 
   private <T extends AutoCloseable> T own(T part) {

@@ -4,9 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import io.npukit.allocator.Policy;
 import io.npukit.bridge.kubelet.BridgeSettings;
+import io.npukit.bridge.volcano.PublishSettings;
+import io.npukit.bridge.volcano.PublishSettings.ServerId;
+import io.npukit.bridge.volcano.Reporter;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.node.Injection;
 import io.npukit.node.NodeSettings;
+import io.npukit.node.Placer;
 import io.npukit.plugin.flags.Settings;
 import java.util.Map;
 
@@ -15,22 +19,39 @@ final class Wiring {
   private Wiring() {}
 
   static NodeSettings node(Settings flags, Map<String, String> environment) {
-    return NodeSettings.defaults()
-        .withHostRoot(flags.hostRoot())
-        .withPollPeriod(flags.listWatchPeriod())
-        .withExcluded(flags.excludeDevices().stream().map(PhysicalId::new).collect(toSet()))
-        .withInjection(injection(flags, environment))
-        .withSimulated(flags.simulate().isPresent());
+    NodeSettings node =
+        NodeSettings.defaults()
+            .withHostRoot(flags.hostRoot())
+            .withPollPeriod(flags.listWatchPeriod())
+            .withExcluded(flags.excludeDevices().stream().map(PhysicalId::new).collect(toSet()))
+            .withInjection(injection(flags, environment))
+            .withSimulated(flags.simulate().isPresent());
+    return flags.observeOnly()
+        ? node
+        : node.withStateDir(flags.stateDir())
+            .withFollowsPods(flags.volcano())
+            .withHoldsRecovered(flags.holdsRecovered());
   }
 
-  static BridgeSettings bridge(Settings flags) {
+  static Placer placer(Settings flags) {
     Policy policy =
         switch (flags.placement()) {
           case COMPACT -> Policy.compact();
           case VENDOR -> Policy.vendor();
         };
-    return new BridgeSettings(
-        flags.hostRoot(), policy, flags.rejectIllegalPlacement(), flags.numaHints());
+    return new Placer(policy, flags.rejectIllegalPlacement());
+  }
+
+  static BridgeSettings bridge(Settings flags) {
+    return new BridgeSettings(flags.hostRoot(), flags.numaHints());
+  }
+
+  static PublishSettings publishing(Settings flags, Reporter reporter) {
+    return new PublishSettings(
+        reporter,
+        flags.listWatchPeriod(),
+        flags.holdsRecovered(),
+        flags.podUidAsServerId() ? ServerId.POD_UID : ServerId.NODE_IP);
   }
 
   private static Injection injection(Settings flags, Map<String, String> environment) {

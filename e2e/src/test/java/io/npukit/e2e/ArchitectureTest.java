@@ -33,7 +33,8 @@ class ArchitectureTest {
           Map.entry("io.npukit.volcano", "io.npukit.allocator com.google.gson"),
           Map.entry("io.npukit.dcmi", "com.sun.jna org.slf4j"),
           Map.entry("io.npukit.kubelet", GRPC + " com.google.gson org.slf4j"),
-          Map.entry("io.npukit.node", "io.npukit.dcmi io.npukit.allocator org.slf4j"),
+          Map.entry(
+              "io.npukit.node", "io.npukit.dcmi io.npukit.allocator com.google.gson org.slf4j"),
           Map.entry(
               "io.npukit.bridge.kubelet",
               "io.npukit.node io.npukit.kubelet io.npukit.dcmi io.npukit.allocator org.slf4j"),
@@ -47,7 +48,8 @@ class ArchitectureTest {
               "io.npukit.crypto io.kubernetes okhttp3 okio com.google.gson org.slf4j"),
           Map.entry(
               "io.npukit.bridge.volcano",
-              "io.npukit.node io.npukit.dcmi io.npukit.kube com.google.gson org.slf4j"),
+              "io.npukit.node io.npukit.dcmi io.npukit.allocator io.npukit.kube io.npukit.volcano"
+                  + " com.google.gson org.slf4j"),
           Map.entry("io.npukit.command", "org.slf4j"),
           Map.entry(
               "io.npukit.cli",

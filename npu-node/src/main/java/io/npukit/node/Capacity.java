@@ -13,7 +13,7 @@ public record Capacity(Reading<Integer> aiCores, Reading<Integer> hbmMegabytes) 
     return isFinal(aiCores) && isFinal(hbmMegabytes);
   }
 
-  private static boolean isFinal(Reading<?> reading) {
+  static boolean isFinal(Reading<?> reading) {
     return reading instanceof Reading.Value || reading instanceof Reading.Unsupported;
   }
 }

@@ -6,16 +6,19 @@ import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.FaultCode;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.Severity;
+import io.npukit.node.ledger.Occupancy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 
-/** Decides what a chip may be used for, from its own record alone. Pure. */
-record ChipJudge(FaultTable table, NodeState node, Instant now) {
+/** Decides what a chip may be used for, from its own record, its holder and its holds. Pure. */
+record ChipJudge(FaultTable table, NodeState node, Occupancy occupancy, Instant now) {
   /** How long a chip in use stays listed healthy while the driver says nothing about it. */
   static final Duration SILENCE_GRACE = Duration.ofMinutes(1);
 
@@ -24,9 +27,13 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
   /** The code by which the vendor reports a chip that has dropped off the bus. */
   private static final FaultCode HEARTBEAT_LOST = new FaultCode(0x40F84E00L);
 
-  private static final FaultCode LINK_DOWN = new FaultCode(0x81078603L);
+  static final FaultCode LINK_DOWN = new FaultCode(0x81078603L);
 
   private record Verdict(Availability availability, String reason) {}
+
+  ChipJudge(FaultTable table, NodeState node, Instant now) {
+    this(table, node, node.occupancy(), now);
+  }
 
   ChipStatus judge(ChipRecord record) {
     PhysicalId id = record.chip().physicalId();
@@ -42,9 +49,43 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
         verdict.reason(),
         faults,
         record.health().silence().isEmpty(),
-        record.details().linkUp() && !record.health().sightings().containsKey(LINK_DOWN),
+        isLinked(record) && !node.holds().links().failed().contains(id),
         numaNode == null ? OptionalInt.empty() : OptionalInt.of(numaNode),
-        record.details().capacity());
+        record.details().capacity(),
+        record.details().addressing(),
+        holds(record, faults));
+  }
+
+  /**
+   * Returns whether the chip itself has failed, so that the kubelet is told that it is unhealthy.
+   */
+  boolean hasFailed(ChipRecord record) {
+    List<Fault> faults = faults(record.health());
+    Availability own = ownVerdict(record, faults).availability();
+    return own == Availability.WITHDRAWN
+        || (own == Availability.DRAINING
+            && describe(faults, Availability.DRAINING).isPresent()
+            && !inUse(record));
+  }
+
+  static boolean isLinked(ChipRecord record) {
+    return record.details().linkUp() && !record.health().sightings().containsKey(LINK_DOWN);
+  }
+
+  private Set<Hold> holds(ChipRecord record, List<Fault> faults) {
+    PhysicalId id = record.chip().physicalId();
+    Set<Hold> holds = EnumSet.noneOf(Hold.class);
+    if (node.holds().separated().contains(id)) {
+      holds.add(Hold.SEPARATED);
+    }
+    if (node.holds().chips().failed().contains(id)
+        && ownVerdict(record, faults).availability() == Availability.AVAILABLE) {
+      holds.add(Hold.RECOVERED);
+    }
+    if (node.holds().links().failed().contains(id) && isLinked(record)) {
+      holds.add(Hold.LINK_RECOVERED);
+    }
+    return holds;
   }
 
   /** Returns whether the chip is fit for new work; who holds it has no part in that. */
@@ -53,6 +94,30 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
   }
 
   private Verdict verdict(ChipRecord record, List<Fault> faults) {
+    Verdict own = ownVerdict(record, faults);
+    PhysicalId id = record.chip().physicalId();
+    if (!own.availability().listedHealthy()) {
+      return own;
+    }
+    if (node.holds().separated().contains(id)) {
+      return new Verdict(
+          Availability.WITHDRAWN,
+          "it is separated by hand; take it out of ManuallySeparateNPU in the node's device-info"
+              + " ConfigMap to release it");
+    }
+    if (!node.holds().chips().failed().contains(id)) {
+      return own;
+    }
+    return new Verdict(
+        Availability.WITHDRAWN,
+        own.availability() == Availability.AVAILABLE
+            ? "it has recovered, and -autoStowing=false holds it; delete the Node's recover label"
+                + " to release it"
+            : own.reason());
+  }
+
+  /** Leaves out what an admin has ordered, or has yet to. */
+  private Verdict ownVerdict(ChipRecord record, List<Fault> faults) {
     Optional<String> unlisted = whyUnlisted(record);
     if (unlisted.isPresent()) {
       return new Verdict(Availability.UNLISTED, unlisted.get());
@@ -135,9 +200,12 @@ record ChipJudge(FaultTable table, NodeState node, Instant now) {
   }
 
   private boolean inUse(ChipRecord record) {
-    return !record.passedOver()
-        && (record.details().processes() > 0
-            || node.usage().holds(record.chip().physicalId(), now));
+    boolean held = occupancy.held().contains(record.chip().physicalId());
+    // Once the pods are known they decide: a kubelet that has lost its checkpoint offers chips in
+    // use, and a scheduler must not find a chip healthy that no pod holds and none can get.
+    return occupancy.pods().isPresent()
+        ? held
+        : !record.passedOver() && (held || record.details().processes() > 0);
   }
 
   private List<Fault> faults(HealthRecord health) {

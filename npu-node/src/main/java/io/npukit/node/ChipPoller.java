@@ -7,9 +7,12 @@ import io.npukit.dcmi.FaultEvent;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.Reading;
 import io.npukit.dcmi.Severity;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -24,8 +27,12 @@ import org.slf4j.LoggerFactory;
 final class ChipPoller implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ChipPoller.class);
 
+  /** An admin may change a chip's address with hccn_tool at any time. */
+  private static final Duration ADDRESS_PERIOD = Duration.ofMinutes(1);
+
   private final Driver driver;
   private final NodeStore store;
+  private final Map<PhysicalId, Instant> addressesDue = new ConcurrentHashMap<>();
   private final ReadWriteLock pause = new ReentrantReadWriteLock();
   private final CoalescingPool health =
       new CoalescingPool("health", 8, chip -> ifPolled(chip, this::pollHealth));
@@ -122,6 +129,19 @@ final class ChipPoller implements AutoCloseable {
           new Input.Measured(
               record.chip().physicalId(),
               new Capacity(driver.aiCoreCount(address), driver.hbmMegabytes(address))));
+    }
+    readAddresses(record.chip().physicalId(), address);
+  }
+
+  private void readAddresses(PhysicalId id, ChipAddress address) {
+    Instant now = store.now();
+    if (now.isBefore(addressesDue.getOrDefault(id, now))) {
+      return;
+    }
+    Addressing answers = new Addressing(driver.deviceIp(address), driver.superPod(address));
+    store.apply(new Input.Addressed(id, answers));
+    if (answers.isSettled()) {
+      addressesDue.put(id, now.plus(ADDRESS_PERIOD));
     }
   }
 

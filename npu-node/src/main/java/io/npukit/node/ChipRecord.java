@@ -16,14 +16,18 @@ record ChipRecord(
     Chip chip, boolean missing, HealthRecord health, Details details, boolean passedOver) {
 
   record Details(
-      Optional<Integer> vnpus, int processes, boolean linkUp, Optional<Capacity> capacity) {}
+      Optional<Integer> vnpus,
+      int processes,
+      boolean linkUp,
+      Optional<Capacity> capacity,
+      Optional<Addressing> addressing) {}
 
   static ChipRecord firstSeen(Chip chip) {
     return new ChipRecord(
         chip,
         false,
         HealthRecord.UNKNOWN,
-        new Details(Optional.empty(), 0, true, Optional.empty()),
+        new Details(Optional.empty(), 0, true, Optional.empty(), Optional.empty()),
         false);
   }
 
@@ -45,13 +49,31 @@ record ChipRecord(
             answers.vnpus().or(details::vnpus),
             answers.processes().orElse(details.processes()),
             answers.linkUp().orElse(details.linkUp()),
-            details.capacity());
+            details.capacity(),
+            details.addressing());
     return new ChipRecord(chip, missing, health, next, passedOver);
   }
 
   ChipRecord with(Capacity capacity) {
     Details next =
-        new Details(details.vnpus(), details.processes(), details.linkUp(), Optional.of(capacity));
+        new Details(
+            details.vnpus(),
+            details.processes(),
+            details.linkUp(),
+            Optional.of(capacity),
+            details.addressing());
+    return new ChipRecord(chip, missing, health, next, passedOver);
+  }
+
+  ChipRecord with(Addressing answers) {
+    Addressing known = details.addressing().map(old -> old.updatedBy(answers)).orElse(answers);
+    Details next =
+        new Details(
+            details.vnpus(),
+            details.processes(),
+            details.linkUp(),
+            details.capacity(),
+            Optional.of(known));
     return new ChipRecord(chip, missing, health, next, passedOver);
   }
 

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /** The verdict on one chip, and what it rests on. Immutable. */
 public record ChipStatus(
@@ -16,7 +17,9 @@ public record ChipStatus(
     boolean answering,
     boolean networkHealthy,
     OptionalInt numaNode,
-    Optional<Capacity> capacity) {
+    Optional<Capacity> capacity,
+    Optional<Addressing> addressing,
+    Set<Hold> holds) {
 
   /**
    * Creates a verdict.
@@ -26,12 +29,15 @@ public record ChipStatus(
    * @param reason why, with the remedy; empty if it is available
    * @param faults its active faults, in order of code
    * @param answering false while the driver gives no answer about its health
-   * @param networkHealthy false if its RoCE link is known to be down
+   * @param networkHealthy false if its RoCE link is known to be down, or is held as such
    * @param numaNode its NUMA node, if the kernel knows it
    * @param capacity its size, once the driver has been asked
+   * @param addressing its addresses, once the driver has been asked
+   * @param holds what it waits for an admin to undo
    */
   public ChipStatus {
     faults = List.copyOf(faults);
+    holds = Set.copyOf(holds);
   }
 
   /** Returns the N of {@code /dev/davinciN}. */

@@ -11,6 +11,11 @@ import io.npukit.dcmi.FaultCode;
  * @param oneOff whether it was a passing event, from which there is no recovery
  */
 public record Fault(FaultCode code, FaultLevel level, boolean known, boolean oneOff) {
+  /** Returns whether it says that the chip's network link is down, and nothing of the chip. */
+  public boolean isLinkDown() {
+    return code.equals(ChipJudge.LINK_DOWN);
+  }
+
   /** Returns the code, the level and the remedy in words. */
   public String describe() {
     return "fault "

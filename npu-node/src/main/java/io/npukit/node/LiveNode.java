@@ -1,9 +1,17 @@
 package io.npukit.node;
 
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.ledger.Grant;
+import io.npukit.node.ledger.Holding;
+import io.npukit.node.ledger.Ledger;
+import io.npukit.node.ledger.ListedPod;
+import io.npukit.node.ledger.PodFacts;
+import io.npukit.node.ledger.Token;
+import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
@@ -20,17 +28,27 @@ public final class LiveNode implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LiveNode.class);
 
   private final NodeStore store;
+  private final Optional<StateFolder> folder;
   private final NodeSnapshot initial;
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-  private LiveNode(NodeStore store) {
+  private LiveNode(NodeStore store, Optional<StateFolder> folder) {
     this.store = store;
+    this.folder = folder;
     this.initial = store.snapshot();
   }
 
   /** Starts following the node and returns at once. A driver that fails is tried for ever. */
   public static LiveNode start(NodeSettings settings, DriverSource driver) {
-    LiveNode node = new LiveNode(new NodeStore(settings, FaultTable.builtIn(), steadyClock()));
+    Optional<StateFolder> folder = settings.stateDir().map(StateFolder::new);
+    NodeState stored =
+        NodeState.initial(
+            settings,
+            folder.map(StateFolder::loadLedger).orElse(Ledger.EMPTY),
+            folder.map(StateFolder::loadHolds).orElse(Holds.NONE));
+    LiveNode node =
+        new LiveNode(new NodeStore(stored, FaultTable.builtIn(), steadyClock()), folder);
+    folder.ifPresent(files -> node.run("state", () -> files.keepSaved(node.store)));
     node.run("driver", new DriverMonitor(driver, node.store, settings));
     node.watchChanges(
         "changes",
@@ -46,6 +64,22 @@ public final class LiveNode implements AutoCloseable {
   }
 
   /**
+   * Waits until the node is {@linkplain NodeSnapshot#surveyed surveyed}, and returns what it is.
+   */
+  public Product awaitSurvey() throws InterruptedException {
+    NodeSnapshot now = store.snapshot();
+    while (!now.surveyed()) {
+      now = store.awaitChange(now);
+    }
+    return now.product().orElseThrow();
+  }
+
+  /** Returns the chips that the admin keeps out of use, with any that the driver does not list. */
+  public Set<PhysicalId> separated() {
+    return store.state().holds().separated();
+  }
+
+  /**
    * Runs the action, on a thread of its own, whenever the snapshot has changed since the start or
    * since its last run. Changes during a run are merged into one.
    *
@@ -55,29 +89,81 @@ public final class LiveNode implements AutoCloseable {
     watchChanges(name, (before, after) -> action.run());
   }
 
-  /** Records all the chips that a source shows as held. Skip this when it cannot be read. */
-  public void recordHeld(HolderSource source, Set<PhysicalId> chips) {
-    store.apply(new Input.Held(source, Set.copyOf(chips)));
+  /** Records all entries of the kubelet's checkpoint. Skip this when it cannot be read. */
+  public void recordCheckpoint(List<Holding> entries) {
+    store.apply(new Input.Checkpointed(entries));
+  }
+
+  /** Records all of the kubelet's pod resources. Skip this when they cannot be read. */
+  public void recordListing(List<ListedPod> pods) {
+    store.apply(new Input.Listed(pods));
+  }
+
+  /** Records all of the node's pods that ask for chips. The grants of any others end. */
+  public void recordPods(List<PodFacts> pods) {
+    store.apply(new Input.PodsSeen(pods));
+  }
+
+  /** Records all the chips that the admin keeps out of use. */
+  public void recordSeparated(Set<PhysicalId> chips) {
+    store.apply(new Input.Separated(chips));
   }
 
   /**
-   * Records that the kubelet offers these chips to a new pod. No pod holds them, then, and those
+   * Records the lists that tell the admin of {@link Hold#RECOVERED} and {@link
+   * Hold#LINK_RECOVERED}. A chip that has left its list since the last call is released.
+   */
+  public void recordRecoveries(Set<PhysicalId> chips, Set<PhysicalId> links) {
+    store.apply(new Input.RecoveriesShown(chips, links));
+  }
+
+  /**
+   * Records that the kubelet offers these tokens to a new pod. No pod holds them, then, and chips
    * that were listed healthy only for their job's sake are withdrawn.
    *
    * @return the node afterwards
    */
-  public NodeSnapshot recordOffered(Set<PhysicalId> chips) {
-    return store.apply(new Input.Offered(Set.copyOf(chips)));
+  public NodeSnapshot recordOffered(Set<Token> tokens) {
+    return store.apply(new Input.Offered(Set.copyOf(tokens)));
   }
 
   /**
-   * Records, in one step with the check, that a container gets these chips.
+   * Records, in one step with the check of their health, that a container gets these chips. A grant
+   * that names its pod or has an alias is on disk when this returns, if there is a state folder.
    *
-   * @return the node at that moment; the claim holds if it shows every one of the chips as {@link
-   *     Availability#AVAILABLE}, and counts as {@link #recordOffered} otherwise
+   * @throws RefusalException if a chip that is new to the pod is unfit for new work, or if an alias
+   *     cannot be saved
    */
-  public NodeSnapshot claim(Set<PhysicalId> chips) {
-    return store.apply(new Input.Claimed(Set.copyOf(chips)));
+  public void grant(Grant grant) throws RefusalException {
+    NodeSnapshot after = store.apply(new Input.Claimed(grant));
+    Set<PhysicalId> own =
+        grant
+            .owner()
+            .map(owner -> after.occupancy().ledger().of(owner.podUid()).chips())
+            .orElse(Set.of());
+    for (PhysicalId chip : grant.chips()) {
+      Optional<String> unfit = after.whyUnfit(chip);
+      if (unfit.isPresent() && !own.contains(chip)) {
+        throw new RefusalException(unfit.get() + ".");
+      }
+    }
+    if (folder.isPresent() && (grant.pod().isPresent() || grant.isAliased())) {
+      save(folder.get(), grant);
+    }
+  }
+
+  private void save(StateFolder files, Grant grant) throws RefusalException {
+    try {
+      files.saveLedger(store::state);
+    } catch (IOException e) {
+      // Without an alias, the kubelet's own records tell as much as ours would.
+      if (grant.isAliased()) {
+        store.apply(new Input.Revoked(grant));
+        throw new RefusalException(
+            "The kubelet's IDs differ from the pod's chips, and that cannot be recorded. "
+                + e.getMessage());
+      }
+    }
   }
 
   /** Stops following the node. It does not wait for a driver call that hangs. */

@@ -2,6 +2,7 @@ package io.npukit.node;
 
 import io.npukit.allocator.Machine;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.ledger.Occupancy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +17,7 @@ import java.util.Optional;
  * @param gaps the cards and chips that the driver cannot describe yet, in words
  * @param chips every chip seen since the start, in order of physical ID
  * @param surveyed whether the product is known and each of its chips has been polled
+ * @param occupancy who holds the chips
  */
 public record NodeSnapshot(
     DriverStatus driver,
@@ -23,7 +25,8 @@ public record NodeSnapshot(
     Optional<ContainerSetup> setup,
     List<String> gaps,
     List<ChipStatus> chips,
-    boolean surveyed) {
+    boolean surveyed,
+    Occupancy occupancy) {
 
   /** Copies the lists. */
   public NodeSnapshot {
@@ -39,6 +42,20 @@ public record NodeSnapshot(
   /** Returns the chip with this ID, if the node has ever had one. */
   public Optional<ChipStatus> chip(PhysicalId id) {
     return chips.stream().filter(chip -> chip.id().equals(id)).findFirst();
+  }
+
+  /** Returns the vendor's name for a chip, such as {@code Ascend910-3}. */
+  public String nameOf(PhysicalId id) {
+    return product.map(Product::deviceType).orElse("chip") + "-" + id.value();
+  }
+
+  /** Returns why a chip cannot be given to a container, in words that name it. */
+  public Optional<String> whyUnfit(PhysicalId id) {
+    Optional<ChipStatus> chip = chip(id);
+    return chip.isEmpty()
+        ? Optional.of(nameOf(id) + " is not on this node")
+        : chip.filter(it -> it.availability() != Availability.AVAILABLE)
+            .map(it -> nameOf(id) + " takes no new work: " + it.reason());
   }
 
   /** Returns the chips' wiring and NUMA nodes, for the allocator; present with the product. */

@@ -2,6 +2,9 @@ package io.npukit.node;
 
 import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.ledger.Ledger;
+import io.npukit.node.ledger.Occupancy;
+import io.npukit.node.ledger.Tenancy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,14 +23,15 @@ record NodeState(
     HostFacts host,
     List<String> gaps,
     NavigableMap<PhysicalId, ChipRecord> chips,
-    Usage usage) {
+    Tenancy tenancy,
+    Holds holds) {
 
   NodeState {
     gaps = List.copyOf(gaps);
     chips = Collections.unmodifiableNavigableMap(new TreeMap<>(chips));
   }
 
-  static NodeState initial(NodeSettings settings) {
+  static NodeState initial(NodeSettings settings, Ledger ledger, Holds holds) {
     return new NodeState(
         settings,
         DriverStatus.STARTING,
@@ -37,19 +41,34 @@ record NodeState(
         HostFacts.NONE,
         List.of(),
         new TreeMap<>(),
-        Usage.NONE);
+        Tenancy.of(settings.followsPods() ? ledger : ledger.withoutPods()),
+        settings.holdsRecovered()
+            ? holds
+            : new Holds(holds.separated(), Holds.Recovery.NONE, Holds.Recovery.NONE));
   }
 
   NodeState withDriver(DriverStatus next, boolean nextInitFailed) {
-    return new NodeState(settings, next, nextInitFailed, product, setup, host, gaps, chips, usage);
+    return new NodeState(
+        settings, next, nextInitFailed, product, setup, host, gaps, chips, tenancy, holds);
   }
 
   NodeState withChips(NavigableMap<PhysicalId, ChipRecord> next) {
-    return new NodeState(settings, driver, initFailed, product, setup, host, gaps, next, usage);
+    return new NodeState(
+        settings, driver, initFailed, product, setup, host, gaps, next, tenancy, holds);
   }
 
-  NodeState withUsage(Usage next) {
-    return new NodeState(settings, driver, initFailed, product, setup, host, gaps, chips, next);
+  NodeState withTenancy(Tenancy next) {
+    return new NodeState(
+        settings, driver, initFailed, product, setup, host, gaps, chips, next, holds);
+  }
+
+  NodeState withHolds(Holds next) {
+    return new NodeState(
+        settings, driver, initFailed, product, setup, host, gaps, chips, tenancy, next);
+  }
+
+  Occupancy occupancy() {
+    return tenancy.occupancy(chips.keySet());
   }
 
   /** Returns whether the chip is of the one family that this node serves. */
@@ -72,6 +91,6 @@ record NodeState(
       verdicts.add(judge.judge(record));
       surveyed &= record.health().polled() || !polls(record);
     }
-    return new NodeSnapshot(driver, product, setup, gaps, verdicts, surveyed);
+    return new NodeSnapshot(driver, product, setup, gaps, verdicts, surveyed, judge.occupancy());
   }
 }

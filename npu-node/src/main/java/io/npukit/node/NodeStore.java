@@ -13,17 +13,21 @@ final class NodeStore {
   private volatile NodeState state;
   private volatile NodeSnapshot snapshot;
 
-  NodeStore(NodeSettings settings, FaultTable table, InstantSource clock) {
+  NodeStore(NodeState initial, FaultTable table, InstantSource clock) {
     this.transitions = new Transitions(table);
     this.clock = clock;
-    this.state = NodeState.initial(settings);
+    this.state = initial;
     this.snapshot = state.snapshot(table, clock.instant());
   }
 
   /** Returns the snapshot that follows from the input. */
   synchronized NodeSnapshot apply(Input input) {
     Instant now = clock.instant();
+    Holds before = state.holds();
     state = transitions.step(state, input, now);
+    if (!state.holds().equals(before)) {
+      notifyAll();
+    }
     NodeSnapshot next = state.snapshot(transitions.table(), now);
     if (!next.equals(snapshot)) {
       snapshot = next;
@@ -38,6 +42,14 @@ final class NodeStore {
       wait();
     }
     return snapshot;
+  }
+
+  /** Waits until the ledger or the holds differ from those of {@code seen}. */
+  synchronized void awaitChangeToStore(NodeState seen) throws InterruptedException {
+    while (state.holds().equals(seen.holds())
+        && state.tenancy().ledger().equals(seen.tenancy().ledger())) {
+      wait();
+    }
   }
 
   NodeState state() {

@@ -1,23 +1,28 @@
 package io.npukit.node;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.Inventory;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.ledger.Grant;
+import io.npukit.node.ledger.Tenancy;
 import java.time.Instant;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** The step from a state and an input to the next state. Pure: it is handed the time. */
 record Transitions(FaultTable table) {
 
   NodeState step(NodeState state, Input input, Instant now) {
-    return forgetPassingOver(apply(state, input, now), now);
+    NodeState next = apply(state.withTenancy(state.tenancy().at(now)), input, now);
+    return forgetPassingOver(noteFailures(next, now), now);
   }
 
   private NodeState apply(NodeState state, Input input, Instant now) {
@@ -35,6 +40,9 @@ record Transitions(FaultTable table) {
     }
     if (input instanceof Input.Measured measured) {
       return update(state, measured.chip(), chip -> chip.with(measured.capacity()));
+    }
+    if (input instanceof Input.Addressed addressed) {
+      return update(state, addressed.chip(), chip -> chip.with(addressed.addressing()));
     }
     if (input instanceof Input.Signalled signal) {
       return update(
@@ -55,14 +63,39 @@ record Transitions(FaultTable table) {
     if (input instanceof Input.InitFailed failure) {
       return state.withDriver(failure.status(), true);
     }
-    if (input instanceof Input.Held held) {
-      return state.withUsage(state.usage().withHeld(held.source(), held.chips()));
+    return applyToHolders(state, input, now);
+  }
+
+  private NodeState applyToHolders(NodeState state, Input input, Instant now) {
+    Tenancy tenancy = state.tenancy();
+    Holds holds = state.holds();
+    if (input instanceof Input.Checkpointed checkpoint) {
+      return state.withTenancy(tenancy.withCheckpoint(checkpoint.entries(), now));
+    }
+    if (input instanceof Input.Listed listing) {
+      return state.withTenancy(tenancy.withListing(listing.pods(), now));
+    }
+    if (input instanceof Input.PodsSeen seen) {
+      return state.withTenancy(tenancy.withPods(seen.pods(), now));
     }
     if (input instanceof Input.Offered offer) {
-      return passOver(state, offer.chips());
+      return passOver(state, state.occupancy().aliases().chipsOf(offer.tokens()));
     }
     if (input instanceof Input.Claimed claim) {
-      return claimed(state, claim.chips(), now);
+      return claimed(state, claim.grant(), now);
+    }
+    if (input instanceof Input.Revoked revocation) {
+      return state.withTenancy(tenancy.revoked(revocation.grant()));
+    }
+    if (input instanceof Input.Separated list) {
+      return state.withHolds(new Holds(list.chips(), holds.chips(), holds.links()));
+    }
+    if (input instanceof Input.RecoveriesShown shown) {
+      return state.withHolds(
+          new Holds(
+              holds.separated(),
+              holds.chips().withShown(shown.chips()),
+              holds.links().withShown(shown.links())));
     }
     throw new IllegalArgumentException("No transition for " + input);
   }
@@ -90,7 +123,8 @@ record Transitions(FaultTable table) {
         host,
         inventory.gaps(),
         chips,
-        state.usage());
+        state.tenancy(),
+        state.holds());
   }
 
   /** A scan with gaps proves a chip gone only if another chip has taken its address. */
@@ -107,13 +141,41 @@ record Transitions(FaultTable table) {
             + ", a family that npukit does not support. Run the vendor's plugin on this node.");
   }
 
-  private NodeState claimed(NodeState state, Set<PhysicalId> ids, Instant now) {
+  private NodeState claimed(NodeState state, Grant grant, Instant now) {
     ChipJudge judge = new ChipJudge(table, state, now);
+    Set<PhysicalId> own =
+        grant
+            .owner()
+            .map(owner -> state.tenancy().ledger().of(owner.podUid()).chips())
+            .orElse(Set.of());
     boolean granted =
-        ids.stream()
+        grant.chips().stream()
+            .filter(chip -> !own.contains(chip))
             .map(state.chips()::get)
             .allMatch(chip -> chip != null && judge.isAvailable(chip));
-    return granted ? state.withUsage(state.usage().withGranted(ids, now)) : passOver(state, ids);
+    return granted
+        ? state.withTenancy(state.tenancy().granted(grant, now))
+        : passOver(state, grant.chips());
+  }
+
+  private NodeState noteFailures(NodeState state, Instant now) {
+    if (!state.settings().holdsRecovered()) {
+      return state;
+    }
+    ChipJudge judge = new ChipJudge(table, state, now);
+    Holds holds = state.holds();
+    return state.withHolds(
+        new Holds(
+            holds.separated(),
+            holds.chips().withFailed(where(state, judge::hasFailed)),
+            holds.links().withFailed(where(state, chip -> !ChipJudge.isLinked(chip)))));
+  }
+
+  private static Set<PhysicalId> where(NodeState state, Predicate<ChipRecord> test) {
+    return state.chips().values().stream()
+        .filter(test)
+        .map(record -> record.chip().physicalId())
+        .collect(toSet());
   }
 
   /** Marks them all; {@link #forgetPassingOver} then clears those that are fit for new work. */
@@ -126,6 +188,9 @@ record Transitions(FaultTable table) {
   }
 
   private NodeState forgetPassingOver(NodeState state, Instant now) {
+    if (where(state, ChipRecord::passedOver).isEmpty()) {
+      return state;
+    }
     ChipJudge judge = new ChipJudge(table, state, now);
     NodeState next = state;
     for (ChipRecord chip : state.chips().values()) {

@@ -16,7 +16,6 @@ import static io.npukit.node.TestNode.UNLISTED;
 import static io.npukit.node.TestNode.chip;
 import static io.npukit.node.TestNode.failed;
 import static io.npukit.node.TestNode.id;
-import static io.npukit.node.TestNode.ids;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -205,8 +204,8 @@ class FaultRulesTest {
         case 1 -> node.poll(chip, severity, code);
         case 2 -> node.stall(chip);
         case 3 -> node.poll(chip, failed(-8001 - random.nextInt(12)), failed(-8005));
-        case 4 -> node.apply(new Input.Claimed(ids(chip, 4 + chip)));
-        case 5 -> node.apply(new Input.Offered(ids(chip, 4 + chip)));
+        case 4 -> node.claim(chip, 4 + chip);
+        case 5 -> node.offer(chip, 4 + chip);
         default -> node.poll(chip, NONE);
       }
       assertThat(node.snapshot().chips().subList(4, 8)).as("step %d", step).isEqualTo(bystanders);

@@ -6,6 +6,7 @@ import static io.npukit.node.TestNode.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.dcmi.Inventory;
+import io.npukit.node.ledger.Ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,7 +47,8 @@ class RescanPlanTest {
   @ParameterizedTest
   @CsvSource({"davinci1, true", "davinci0, false", "davinci2, false", "davinci999, false"})
   void aDeviceNodeWithoutAChipIsLookedIntoUnlessExcluded(String name, boolean due) {
-    node.state = NodeState.initial(NodeSettings.defaults().withExcluded(ids(2)));
+    node.state =
+        NodeState.initial(NodeSettings.defaults().withExcluded(ids(2)), Ledger.EMPTY, Holds.NONE);
     node.apply(
         new Input.Scanned(
             new Inventory(chips(ASCEND_910, 0), List.of()),

@@ -10,7 +10,6 @@ import static io.npukit.node.Availability.WITHDRAWN;
 import static io.npukit.node.TestNode.SEPARATE;
 import static io.npukit.node.TestNode.chips;
 import static io.npukit.node.TestNode.failed;
-import static io.npukit.node.TestNode.ids;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -53,8 +52,8 @@ class SilentDriverTest {
 
   @Test
   void anyOneSourceShowsAChipInUse() {
-    node.hold(0).apply(new Input.Held(HolderSource.CHECKPOINT, ids(1)));
-    node.apply(new Input.Claimed(ids(2))).inspect(3, null, 2, null);
+    node.hold(0).checkpoint(1);
+    node.claim(2).inspect(3, null, 2, null);
     IntStream.range(0, 5).forEach(node::stall);
 
     assertThat(IntStream.range(0, 5).mapToObj(node::availability))
@@ -70,15 +69,15 @@ class SilentDriverTest {
 
   @Test
   void aGrantThatTheKubeletNeverRecordsExpires() {
-    node.apply(new Input.Claimed(ids(3))).stall(3);
+    node.claim(3).stall(3);
 
-    assertThat(node.after(ofMillis(29_999)).availability(3)).isEqualTo(DRAINING);
-    assertThat(node.after(ofMillis(1)).availability(3)).isEqualTo(WITHDRAWN);
+    assertThat(node.after(ofMillis(29_999)).stall(3).availability(3)).isEqualTo(DRAINING);
+    assertThat(node.after(ofMillis(1)).stall(3).availability(3)).isEqualTo(WITHDRAWN);
   }
 
   @Test
   void aChipThatTheKubeletOffersIsIdleWhateverAStaleSourceSays() {
-    node.hold(3, 4).stall(3).apply(new Input.Offered(ids(3, 4))).stall(4);
+    node.hold(3, 4).stall(3).offer(3, 4).stall(4);
 
     assertThat(node.availability(3)).isEqualTo(WITHDRAWN);
     assertThat(node.availability(4)).as("offered while it was fit").isEqualTo(DRAINING);
@@ -87,7 +86,7 @@ class SilentDriverTest {
 
   @Test
   void aClaimThatIncludesAnUnfitChipGrantsNothing() {
-    node.stall(3).apply(new Input.Claimed(ids(2, 3))).stall(2);
+    node.stall(3).claim(2, 3).stall(2);
 
     assertThat(node.availability(2)).isEqualTo(WITHDRAWN);
     assertThat(node.availability(3)).isEqualTo(WITHDRAWN);

@@ -14,6 +14,13 @@ import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.Reading;
 import io.npukit.dcmi.ReturnCode;
 import io.npukit.dcmi.Severity;
+import io.npukit.node.ledger.Grant;
+import io.npukit.node.ledger.Holding;
+import io.npukit.node.ledger.Ledger;
+import io.npukit.node.ledger.ListedPod;
+import io.npukit.node.ledger.Owner;
+import io.npukit.node.ledger.PodName;
+import io.npukit.node.ledger.Token;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +44,7 @@ final class TestNode {
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
   TestNode(NodeSettings settings) {
-    state = NodeState.initial(settings);
+    state = NodeState.initial(settings, Ledger.EMPTY, Holds.NONE);
   }
 
   /** Returns a 910 server whose eight chips have been polled and are well. */
@@ -110,7 +117,27 @@ final class TestNode {
   }
 
   TestNode hold(int... chips) {
-    return apply(new Input.Held(HolderSource.POD_RESOURCES, ids(chips)));
+    return apply(
+        new Input.Listed(
+            List.of(new ListedPod(new PodName("default", "job"), Map.of("main", tokens(chips))))));
+  }
+
+  TestNode checkpoint(int... chips) {
+    return apply(
+        new Input.Checkpointed(
+            List.of(new Holding(new Owner("uid", "main"), tokens(chips), Optional.empty()))));
+  }
+
+  TestNode claim(int... chips) {
+    return apply(new Input.Claimed(Grant.anonymous(Grant.pair(tokens(chips), ids(chips)))));
+  }
+
+  TestNode offer(int... chips) {
+    return apply(new Input.Offered(tokens(chips)));
+  }
+
+  static Set<Token> tokens(int... values) {
+    return IntStream.of(values).mapToObj(Token::of).collect(toSet());
   }
 
   TestNode inspect(int chip, Integer vnpus, Integer processes, Boolean linkUp) {

@@ -70,11 +70,12 @@ public final class CommandLine {
   private static List<String> notes(FlagValues values) {
     List<String> notes = new ArrayList<>();
     for (Flag flag : PluginFlags.WITHOUT_EFFECT) {
-      // Recovered chips do rejoin unaided, so -autoStowing=true gets what it asks for.
-      boolean honoured = flag.name().equals(PluginFlags.AUTO_STOWING.name()) && values.bool(flag);
-      if (values.isGiven(flag) && !honoured) {
+      if (values.isGiven(flag)) {
         notes.add(note(values, flag, flag.usage()));
       }
+    }
+    if (!values.bool(PluginFlags.AUTO_STOWING) && !values.bool(PluginFlags.VOLCANO_TYPE)) {
+      notes.add(note(values, PluginFlags.AUTO_STOWING, "It applies only in Volcano mode"));
     }
     if (values.isGiven(PluginFlags.HEALTHZ_ADDRESS) && !values.bool(PluginFlags.ENABLE_HEALTHZ)) {
       notes.add(note(values, PluginFlags.HEALTHZ_ADDRESS, "It applies only with -enable-healthz"));

@@ -18,8 +18,11 @@ final class PluginFlags {
           true,
           "Let Ascend Docker Runtime inject the devices, where it is installed",
           "userAscendDocker");
+  static final Flag VOLCANO_TYPE = bool("volcanoType", false, "Let Volcano choose the chips");
+  static final Flag AUTO_STOWING =
+      bool("autoStowing", true, "In Volcano mode, let a recovered chip rejoin without an admin");
   static final Flag LIST_WATCH_PERIOD =
-      integer("listWatchPeriod", 5, 3, 1800, "Seconds between health polls");
+      integer("listWatchPeriod", 5, 3, 1800, "Seconds between polls");
   static final Flag DEVICE_RESET_TIMEOUT =
       integer("deviceResetTimeout", 60, 10, 600, "Seconds that readiness waits for booting cards");
   static final Flag ENABLE_HEALTHZ = bool("enable-healthz", false, "Serve the vendor's probe");
@@ -61,12 +64,19 @@ final class PluginFlags {
       string("metricsAddress", "HOST:PORT", "", "Serve /healthz and /readyz there");
   static final Flag TRUST_OWNER =
       string("trustOwner", "USER", "", "A name or uid, besides root, that may own libdcmi.so");
+  static final Flag SERVER_ID =
+      string("serverId", "KIND", "nodeIP", "A pod's server_id in the rank table: nodeIP, podUID");
+  static final Flag OBSERVE_ONLY =
+      bool("observeOnly", false, "Change nothing, and report where the running plugin differs");
 
   // For the flags without effect, the usage is the reason.
   static final Flag MODE = string("mode", "CHIP", "", "The driver tells the chip type");
   static final Flag LINKDOWN_TIMEOUT =
       integer("linkdownTimeout", 30, 1, 30, "The vendor's plugin does not use it either");
-  static final Flag AUTO_STOWING = bool("autoStowing", true, "It applies only in Volcano mode");
+  static final Flag DEAL_WATCH_HANDLER =
+      bool("dealWatchHandler", false, "Pods are always listed again after a gap in their watch");
+  static final Flag CHECK_CACHED_PODS =
+      bool("checkCachedPods", true, "A watch that falls silent is always replaced");
   static final Flag EDGE_LOG_FILE =
       string(
           "edgeLogFile",
@@ -80,6 +90,8 @@ final class PluginFlags {
       List.of(
           VERSION,
           USE_ASCEND_DOCKER,
+          VOLCANO_TYPE,
+          AUTO_STOWING,
           LIST_WATCH_PERIOD,
           DEVICE_RESET_TIMEOUT,
           ENABLE_HEALTHZ,
@@ -98,29 +110,33 @@ final class PluginFlags {
           NUMA_HINTS,
           EXCLUDE_DEVICES,
           METRICS_ADDRESS,
-          TRUST_OWNER);
+          TRUST_OWNER,
+          SERVER_ID,
+          OBSERVE_ONLY);
 
   static final List<Flag> WITHOUT_EFFECT =
-      List.of(MODE, LINKDOWN_TIMEOUT, AUTO_STOWING, EDGE_LOG_FILE, THIRD_PARTY_SCAN_DELAY);
+      List.of(
+          MODE,
+          LINKDOWN_TIMEOUT,
+          DEAL_WATCH_HANDLER,
+          CHECK_CACHED_PODS,
+          EDGE_LOG_FILE,
+          THIRD_PARTY_SCAN_DELAY);
 
   /** Only the default is accepted. The usage names the feature that another value asks for. */
   static final List<Flag> UNSUPPORTED =
       List.of(
-          bool("volcanoType", false, "Volcano mode"),
           bool("presetVirtualDevice", true, "dynamic vNPUs"),
           bool("fdFlag", false, "FusionDirector edge mode"),
           bool("use310PMixedInsert", false, "a resource for each 310P card model"),
           unsigned("shareDevCount", 1, 1, 100, "chip sharing"),
           integer("hotReset", -1, -1, 2, "hot reset"),
-          bool("dealWatchHandler", false, "a pod cache that is refreshed after watch errors"),
-          bool("checkCachedPods", true, "a pod cache that is never checked"),
           bool("enableSlowNode", false, "slow-node detection"),
           string("softShareDevConfigDir", "DIR", "", "software partitioning"),
           bool("useSingleDieMode", false, "single-die passthrough on A3"),
           bool("getPodFromKubelet", false, "reading pods from the kubelet"),
           string("tls-cert-file", "FILE", "", "TLS for the probe"),
           string("tls-private-key-file", "FILE", "", "TLS for the probe"),
-          bool("observeOnly", false, "observe-only mode"),
           bool("dra", false, "Dynamic Resource Allocation"));
 
   private PluginFlags() {}

@@ -19,6 +19,8 @@ import java.util.Set;
  * @param healthzPort the port of the vendor's probe, if it is enabled
  * @param trustOwner a user's name or uid
  * @param kubeConfig absolute
+ * @param holdsRecovered whether a chip that recovers waits for an admin
+ * @param podUidAsServerId whether the rank table names a pod by its UID, and not by its node
  */
 public record Settings(
     Path hostRoot,
@@ -36,6 +38,10 @@ public record Settings(
     OptionalInt healthzPort,
     Optional<String> trustOwner,
     Optional<Path> kubeConfig,
+    boolean volcano,
+    boolean holdsRecovered,
+    boolean podUidAsServerId,
+    boolean observeOnly,
     LogSettings log) {
   public Settings {
     excludeDevices = Set.copyOf(excludeDevices);

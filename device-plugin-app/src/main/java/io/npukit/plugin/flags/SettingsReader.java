@@ -32,6 +32,9 @@ final class SettingsReader {
             .givenPath(PluginFlags.STATE_DIR)
             .orElse(PluginFlags.STATE_DIR.defaultUnder(hostRoot));
     Optional<InetSocketAddress> metricsAddress = metricsAddress();
+    boolean volcano = values.bool(PluginFlags.VOLCANO_TYPE);
+    boolean observeOnly = values.bool(PluginFlags.OBSERVE_ONLY);
+    Path usualLog = PluginFlags.LOG_FILE.defaultUnder(hostRoot);
     return new Settings(
         hostRoot,
         absolute(stateDir),
@@ -49,10 +52,15 @@ final class SettingsReader {
         healthzPort(metricsAddress),
         trustedOwner(),
         kubeConfig(),
+        volcano,
+        volcano && !values.bool(PluginFlags.AUTO_STOWING),
+        values.choice(PluginFlags.SERVER_ID, List.of("nodeIP", "podUID")).equals("podUID"),
+        observeOnly,
         new LogSettings(
             values
                 .givenLogFile(PluginFlags.LOG_FILE)
-                .orElse(PluginFlags.LOG_FILE.defaultUnder(hostRoot)),
+                // The running plugin writes the usual file, and rotates it.
+                .orElse(observeOnly ? usualLog.resolveSibling("npukit-observer.log") : usualLog),
             (int) values.number(PluginFlags.LOG_LEVEL),
             (int) values.number(PluginFlags.MAX_AGE),
             (int) values.number(PluginFlags.MAX_BACKUPS)));

@@ -40,6 +40,10 @@ class CommandLineTest {
             OptionalInt.empty(),
             Optional.empty(),
             Optional.empty(),
+            false,
+            false,
+            false,
+            false,
             new LogSettings(Path.of("/var/log/mindx-dl/devicePlugin/devicePlugin.log"), 0, 7, 30));
 
     assertThat(CommandLine.parse(List.of(), MACHINES))
@@ -75,6 +79,10 @@ class CommandLineTest {
                 OptionalInt.of(1025),
                 Optional.of("hwMindX"),
                 Optional.empty(),
+                false,
+                false,
+                false,
+                false,
                 new LogSettings(Path.of("/a.log"), -1, 8, 180)));
   }
 
@@ -141,22 +149,18 @@ class CommandLineTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "-volcanoType=true",
         "-presetVirtualDevice=false",
         "-fdFlag=1",
         "-use310PMixedInsert=T",
         "-shareDevCount=2",
         "-hotReset=0",
         "-hotReset=2",
-        "-dealWatchHandler=true",
-        "-checkCachedPods=false",
         "-enableSlowNode=true",
         "-softShareDevConfigDir=/a",
         "-useSingleDieMode=true",
         "-getPodFromKubelet=true",
         "-tls-cert-file=/a",
         "-tls-private-key-file=/a",
-        "-observeOnly=true",
         "-dra=true"
       })
   void aMissingFeatureIsRefusedByName(String flag) {
@@ -165,6 +169,22 @@ class CommandLineTest {
         .asString()
         .startsWith(flag + " asks for ")
         .contains("Remove the flag");
+  }
+
+  @Test
+  void volcanoModeTakesItsOwnFlagsWithoutANote() {
+    Outcome.Run run = run("-volcanoType=true -autoStowing=false -serverId=podUID");
+
+    assertThat(run.notes()).isEmpty();
+    assertThat(run.settings())
+        .extracting(Settings::volcano, Settings::holdsRecovered, Settings::podUidAsServerId)
+        .containsOnly(true);
+  }
+
+  @Test
+  void anObserverLeavesTheRunningPluginsLogFileAlone() {
+    assertThat(run("-observeOnly").settings().log().file())
+        .isEqualTo(Path.of("/var/log/mindx-dl/devicePlugin/npukit-observer.log"));
   }
 
   @Test
@@ -179,6 +199,8 @@ class CommandLineTest {
         "-mode=ascend310P",
         "-linkdownTimeout=30",
         "-autoStowing=false",
+        "-dealWatchHandler=true",
+        "-checkCachedPods=false",
         "-edgeLogFile=/a.log",
         "-thirdPartyScanDelay=0",
         "-healthz-address=2000"
@@ -257,7 +279,7 @@ class CommandLineTest {
 
   @Test
   void versionNeedsSoundSyntaxButNotSoundValues() {
-    assertThat(parse("-version -volcanoType=true")).isEqualTo(new Outcome.Version());
+    assertThat(parse("-version -maxAge=1")).isEqualTo(new Outcome.Version());
     assertThat(parse("-version -nonsense")).isInstanceOf(Outcome.Invalid.class);
   }
 

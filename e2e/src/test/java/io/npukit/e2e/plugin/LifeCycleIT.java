@@ -108,7 +108,7 @@ class LifeCycleIT {
     "-version, 0, 'device-plugin version: v[0-9.]+_linux-(x86_64|aarch64)'",
     "-h, 0, '.*-volcanoType.*-metricsAddress.*|.*-metricsAddress.*-volcanoType.*'",
     "-volcanoType false -maxAge=1, 2, '(?=.*-volcanoType=false)(?=.*-maxAge).*'",
-    "-volcanoType=true, 2, '.*-volcanoType.*'",
+    "-fdFlag=true, 2, '.*-fdFlag.*'",
     "-stateDir=/dev/null/state, 1, '.*Critical.*/dev/null/state.*-stateDir.*'"
   })
   void aCommandThatDoesNotServeSaysWhyAndExits(String flags, int status, String output)

@@ -5,12 +5,10 @@ import io.npukit.kubelet.AllocationException;
 import io.npukit.kubelet.ContainerGrant;
 import io.npukit.kubelet.DevicePlugin;
 import io.npukit.kubelet.PreferenceRequest;
-import io.npukit.node.Availability;
-import io.npukit.node.ChipChooser;
-import io.npukit.node.ChipStatus;
-import io.npukit.node.Choice;
+import io.npukit.node.Arbiter;
 import io.npukit.node.LiveNode;
-import io.npukit.node.NodeSnapshot;
+import io.npukit.node.RefusalException;
+import io.npukit.node.ledger.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,87 +16,74 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Answers the kubelet's two questions from the node's state, and never asks the driver. */
+/** Puts the kubelet's two questions to the arbiter, one at a time. It never asks the driver. */
 final class ChipPlugin implements DevicePlugin {
   private static final Logger LOG = LoggerFactory.getLogger(ChipPlugin.class);
   private static final int LONGEST_QUOTED_ID = 50;
-  private static final String REJECTED =
-      ", and -illegalPlacement=reject is set. Ask for a legal number of chips, or run the pod where"
-          + " a legal set is free.";
 
   private final LiveNode node;
+  private final Arbiter arbiter;
   private final DeviceNames names;
   private final CdiFile cdiFile;
-  private final ChipChooser chooser;
-  private final boolean rejectIllegal;
+  private final HolderReader holders;
 
-  ChipPlugin(LiveNode node, DeviceNames names, CdiFile cdiFile, BridgeSettings settings) {
+  ChipPlugin(
+      LiveNode node, Arbiter arbiter, DeviceNames names, CdiFile cdiFile, HolderReader holders) {
     this.node = node;
+    this.arbiter = arbiter;
     this.names = names;
     this.cdiFile = cdiFile;
-    this.chooser = new ChipChooser(settings.policy());
-    this.rejectIllegal = settings.rejectIllegal();
+    this.holders = holders;
   }
 
   @Override
-  public List<String> prefer(PreferenceRequest request) throws AllocationException {
-    Set<PhysicalId> free = names.parseAll(request.available());
-    Choice choice =
-        chooser.choose(
-            node.recordOffered(free), free, names.parseAll(request.mustInclude()), request.size());
-    if (choice instanceof Choice.Legal legal) {
-      return deviceIds(legal.chips());
+  public synchronized List<String> prefer(PreferenceRequest request) throws AllocationException {
+    try {
+      return arbiter
+          .prefer(
+              holders,
+              names.tokens(request.available()),
+              names.tokens(request.mustInclude()),
+              request.size())
+          .stream()
+          .map(token -> names.deviceId(token.namesake()))
+          .toList();
+    } catch (RefusalException e) {
+      throw refusal(String.valueOf(e.getMessage()));
     }
-    if (choice instanceof Choice.Illegal illegal) {
-      String text = "No legal set of chips is free (" + illegal.reason() + ")";
-      if (rejectIllegal) {
-        throw refusal(text + REJECTED);
-      }
-      LOG.warn("{}; suggesting the closest.", text);
-      return deviceIds(illegal.chips());
-    }
-    // No advice. The kubelet picks, and Allocate names the chip that it cannot give.
-    LOG.warn("Cannot suggest chips: {}.", ((Choice.Impossible) choice).reason());
-    return List.of();
   }
 
   @Override
-  public ContainerGrant allocate(List<String> deviceIds) throws AllocationException {
-    List<PhysicalId> chips = resolve(deviceIds);
-    Set<PhysicalId> set = Set.copyOf(chips);
-    Optional<String> objection = chooser.objection(node.snapshot(), set);
-    if (objection.isPresent() && rejectIllegal) {
-      throw refusal("The " + objection.get() + REJECTED);
-    }
+  public synchronized ContainerGrant allocate(List<String> deviceIds) throws AllocationException {
+    List<Token> tokens = resolve(deviceIds);
     Optional<String> cdiProblem = cdiFile.update();
     if (cdiProblem.isPresent()) {
       throw refusal(cdiProblem.get());
     }
-    NodeSnapshot claimed = node.claim(set);
-    for (ChipStatus chip : claimed.chips()) {
-      if (set.contains(chip.id()) && chip.availability() != Availability.AVAILABLE) {
-        throw refusal(names.deviceId(chip.id()) + " takes no new work: " + chip.reason() + ".");
+    try {
+      List<PhysicalId> chips = arbiter.allocate(holders, tokens);
+      holders.lookSoon();
+      List<String> given = chips.stream().map(names::deviceId).toList();
+      if (Set.copyOf(given).equals(Set.copyOf(deviceIds))) {
+        LOG.info("Allocated {}.", deviceIds);
+      } else {
+        LOG.info("Allocated {}, which the kubelet knows as {}.", given, deviceIds);
       }
+      return KubeletViews.grant(node.snapshot().setup().orElseThrow(), chips);
+    } catch (RefusalException e) {
+      throw refusal(String.valueOf(e.getMessage()));
     }
-    if (objection.isPresent()) {
-      LOG.warn(
-          "Illegal placement: {}, so collective operations on them may fail."
-              + " -illegalPlacement=reject fails such pods instead.",
-          objection.get());
-    }
-    LOG.info("Allocated {}.", deviceIds);
-    return KubeletViews.grant(claimed.setup().orElseThrow(), chips);
   }
 
-  private List<PhysicalId> resolve(List<String> deviceIds) throws AllocationException {
+  private List<Token> resolve(List<String> deviceIds) throws AllocationException {
     if (deviceIds.isEmpty()) {
       throw refusal("The request names no device.");
     }
-    List<PhysicalId> listed = node.snapshot().listed().stream().map(ChipStatus::id).toList();
-    List<PhysicalId> chips = new ArrayList<>();
+    Set<Token> listed = KubeletViews.listed(node.snapshot()).keySet();
+    List<Token> tokens = new ArrayList<>();
     for (String id : deviceIds) {
-      Optional<PhysicalId> chip = names.parse(id).filter(listed::contains);
-      if (chip.isEmpty()) {
+      Optional<Token> token = names.parse(id).map(Token::new).filter(listed::contains);
+      if (token.isEmpty()) {
         // The vendor's words, which admins search for.
         throw refusal(
             "plugin doesn't have device "
@@ -106,16 +91,12 @@ final class ChipPlugin implements DevicePlugin {
                     ? id.substring(0, LONGEST_QUOTED_ID) + "..."
                     : id));
       }
-      if (chips.contains(chip.get())) {
+      if (tokens.contains(token.get())) {
         throw refusal("The request names " + id + " twice.");
       }
-      chips.add(chip.get());
+      tokens.add(token.get());
     }
-    return chips;
-  }
-
-  private List<String> deviceIds(List<PhysicalId> chips) {
-    return chips.stream().map(names::deviceId).toList();
+    return tokens;
   }
 
   private static AllocationException refusal(String message) {

@@ -1,6 +1,7 @@
 package io.npukit.bridge.kubelet;
 
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.ledger.Token;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Optional;
@@ -37,10 +38,10 @@ record DeviceNames(String type) {
     }
   }
 
-  /** Returns the chips that these IDs name, and skips the others. */
-  Set<PhysicalId> parseAll(Collection<String> deviceIds) {
-    Set<PhysicalId> chips = new HashSet<>();
-    deviceIds.forEach(id -> parse(id).ifPresent(chips::add));
-    return chips;
+  /** Returns the tokens among these IDs, and skips the others. */
+  Set<Token> tokens(Collection<String> deviceIds) {
+    Set<Token> tokens = new HashSet<>();
+    deviceIds.forEach(id -> parse(id).map(Token::new).ifPresent(tokens::add));
+    return tokens;
   }
 }

@@ -1,85 +1,135 @@
 package io.npukit.bridge.kubelet;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.npukit.kubelet.KubeletCheckpoint;
 import io.npukit.kubelet.KubeletPaths;
 import io.npukit.kubelet.PodResourcesClient;
-import io.npukit.node.HolderSource;
+import io.npukit.node.Arbiter;
 import io.npukit.node.LiveNode;
+import io.npukit.node.ledger.ListedPod;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells the node which chips the kubelet has given to pods. A source that cannot be read tells it
- * nothing, so the last good answer stands.
+ * Tells the node what the kubelet has given to pods. A source that cannot be read tells it nothing,
+ * so the last good answer stands. Thread-safe.
  */
-final class HolderReader implements AutoCloseable {
+final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HolderReader.class);
+  private static final String CHECKPOINT = "checkpoint";
+  private static final String POD_RESOURCES = "pod resources";
+  private static final long FIRST_LOOK_MILLIS = 1000;
+  private static final long PERIOD_MILLIS = 5000;
+
+  /** The kubelet records an allocation just after our answer. */
+  private static final long RECORDING_MILLIS = 100;
 
   private final LiveNode node;
-  private final DeviceNames names;
+  private final KubeletRecords records;
   private final KubeletPaths paths;
   private final PodResourcesClient podResources;
-  private final Set<HolderSource> failing = ConcurrentHashMap.newKeySet();
+  private final Set<String> failing = ConcurrentHashMap.newKeySet();
+  private final Semaphore allocated = new Semaphore(0);
+  private final Thread upkeep = new Thread(this::keepUp, "npukit-kubelet-records");
 
-  private interface Source {
-    List<String> heldDeviceIds() throws IOException;
-  }
+  // Each source is read and recorded under its lock, so that the node never gets an older answer.
+  private final Object checkpointLock = new Object();
+  private final Object listingLock = new Object();
 
   HolderReader(LiveNode node, DeviceNames names, KubeletPaths paths) {
     this.node = node;
-    this.names = names;
+    this.records = new KubeletRecords(names);
     this.paths = paths;
-    this.podResources = new PodResourcesClient(paths);
+    this.podResources = new PodResourcesClient(paths, Duration.ofSeconds(3));
+  }
+
+  /** Starts looking every few seconds. */
+  void start() {
+    upkeep.setDaemon(true);
+    upkeep.start();
+  }
+
+  void lookSoon() {
+    allocated.release();
+  }
+
+  @Override
+  public Optional<List<ListedPod>> look() {
+    readCheckpoint();
+    return readPodResources();
   }
 
   void readCheckpoint() {
     if (!Files.isRegularFile(paths.checkpoint())) {
       return;
     }
-    read(
-        HolderSource.CHECKPOINT,
-        "checkpoint",
-        () ->
-            KubeletCheckpoint.read(paths.checkpoint()).stream()
-                .filter(entry -> entry.resourceName().equals(names.resource()))
-                .flatMap(entry -> entry.deviceIds().stream())
-                .toList());
+    synchronized (checkpointLock) {
+      try {
+        node.recordCheckpoint(records.holdings(KubeletCheckpoint.read(paths.checkpoint())));
+        succeeded(CHECKPOINT);
+      } catch (IOException e) {
+        failed(CHECKPOINT, e);
+      }
+    }
   }
 
-  void readPodResources() {
-    read(
-        HolderSource.POD_RESOURCES,
-        "pod resources",
-        () ->
-            podResources.list().stream()
-                .filter(container -> container.resourceName().equals(names.resource()))
-                .flatMap(container -> container.deviceIds().stream())
-                .toList());
+  Optional<List<ListedPod>> readPodResources() {
+    synchronized (listingLock) {
+      try {
+        List<ListedPod> pods = podResources.listPods().stream().map(records::listed).toList();
+        node.recordListing(pods);
+        succeeded(POD_RESOURCES);
+        return Optional.of(pods);
+      } catch (IOException e) {
+        failed(POD_RESOURCES, e);
+        return Optional.empty();
+      }
+    }
   }
 
-  private void read(HolderSource kind, String name, Source source) {
+  private void keepUp() {
     try {
-      node.recordHeld(kind, names.parseAll(source.heldDeviceIds()));
-      if (failing.remove(kind)) {
-        LOG.info("The kubelet's {} can be read again.", name);
+      for (long pause = FIRST_LOOK_MILLIS; ; ) {
+        boolean called = allocated.tryAcquire(pause, MILLISECONDS);
+        if (called) {
+          Thread.sleep(RECORDING_MILLIS);
+          allocated.drainPermits();
+        }
+        look();
+        pause = called ? FIRST_LOOK_MILLIS : PERIOD_MILLIS;
       }
-    } catch (IOException e) {
-      if (failing.add(kind)) {
-        LOG.info(
-            "Cannot read the kubelet's {}, so the other sources tell which chips are in use: {}",
-            name,
-            e.getMessage());
-      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void succeeded(String source) {
+    if (failing.remove(source)) {
+      LOG.info("The kubelet's {} can be read again.", source);
+    }
+  }
+
+  private void failed(String source, IOException failure) {
+    if (!Thread.currentThread().isInterrupted() && failing.add(source)) {
+      LOG.info(
+          "Cannot read the kubelet's {}, so the other sources tell which chips are in use: {}",
+          source,
+          failure.getMessage());
     }
   }
 
   @Override
   public void close() {
+    upkeep.interrupt();
     podResources.close();
   }
 }

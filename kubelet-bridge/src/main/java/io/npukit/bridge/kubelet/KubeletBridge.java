@@ -6,6 +6,7 @@ import io.npukit.kubelet.Device;
 import io.npukit.kubelet.DevicePluginServer;
 import io.npukit.kubelet.KubeletPaths;
 import io.npukit.kubelet.RegistrationStatus;
+import io.npukit.node.Arbiter;
 import io.npukit.node.Availability;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
@@ -22,8 +23,11 @@ import org.slf4j.LoggerFactory;
 public final class KubeletBridge implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KubeletBridge.class);
   private static final int UPKEEP_SECONDS = 5;
+  private static final int WAITS_FOR_PODS = 100;
+  private static final int WAIT_MILLIS = 50;
 
   private final LiveNode node;
+  private final Arbiter arbiter;
   private final BridgeSettings settings;
   private final KubeletPaths paths;
   private final CdiFile cdiFile;
@@ -35,16 +39,17 @@ public final class KubeletBridge implements AutoCloseable {
 
   private record Serving(DeviceNames names, DevicePluginServer server, HolderReader holders) {}
 
-  private KubeletBridge(LiveNode node, BridgeSettings settings) {
+  private KubeletBridge(LiveNode node, Arbiter arbiter, BridgeSettings settings) {
     this.node = node;
+    this.arbiter = arbiter;
     this.settings = settings;
     this.paths = KubeletPaths.under(settings.hostRoot());
     this.cdiFile = new CdiFile(settings.hostRoot(), node::snapshot);
   }
 
   /** Starts serving in the background, and returns at once. */
-  public static KubeletBridge start(LiveNode node, BridgeSettings settings) {
-    KubeletBridge bridge = new KubeletBridge(node, settings);
+  public static KubeletBridge start(LiveNode node, Arbiter arbiter, BridgeSettings settings) {
+    KubeletBridge bridge = new KubeletBridge(node, arbiter, settings);
     node.watch("kubelet-list", bridge::show);
     bridge.upkeep.setDaemon(true);
     bridge.upkeep.start();
@@ -89,11 +94,6 @@ public final class KubeletBridge implements AutoCloseable {
   private void keepUp() {
     try {
       for (SECONDS.sleep(1); ; SECONDS.sleep(UPKEEP_SECONDS)) {
-        Serving now = serving;
-        if (now != null) {
-          now.holders().readCheckpoint();
-          now.holders().readPodResources();
-        }
         show();
       }
     } catch (InterruptedException e) {
@@ -120,23 +120,44 @@ public final class KubeletBridge implements AutoCloseable {
     DeviceNames names = new DeviceNames(first.product().orElseThrow().deviceType());
     HolderReader holders = new HolderReader(node, names, paths);
     holders.readCheckpoint();
-    if (first.chips().stream().anyMatch(chip -> chip.availability() == Availability.WITHDRAWN)) {
-      // Only then can the holders change the first list; otherwise it does not wait for this call.
+    if (first.listed().stream().anyMatch(chip -> chip.availability() != Availability.AVAILABLE)) {
+      // Only then can the holders change the first list; otherwise it does not wait for them.
       holders.readPodResources();
+      awaitPods();
     }
     try {
       DevicePluginServer server =
           DevicePluginServer.builder(
-                  names.resource(), names.socket(), new ChipPlugin(node, names, cdiFile, settings))
+                  names.resource(),
+                  names.socket(),
+                  new ChipPlugin(node, arbiter, names, cdiFile, holders))
               .paths(paths)
               .start(devices(names));
       serving = new Serving(names, server, holders);
+      holders.start();
     } catch (IllegalArgumentException e) {
       holders.close();
       if (startProblem.isEmpty()) {
         LOG.error("Cannot serve the kubelet: {}", e.getMessage());
       }
       startProblem = Optional.of(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /**
+   * With neither ledger nor checkpoint, only the pods' annotations tell what a token stands for.
+   */
+  private void awaitPods() {
+    try {
+      for (int waits = 0;
+          waits < WAITS_FOR_PODS
+              && arbiter.followsPods()
+              && node.snapshot().occupancy().unexplained();
+          waits++) {
+        Thread.sleep(WAIT_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     }
   }
 

@@ -11,30 +11,53 @@ import io.npukit.node.ContainerSetup;
 import io.npukit.node.DeviceFile;
 import io.npukit.node.Injection;
 import io.npukit.node.NodeSnapshot;
+import io.npukit.node.ledger.Token;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 
 /** A snapshot in the kubelet's and the container runtime's terms. Pure. */
 final class KubeletViews {
-  private static final String CDI_KIND = "npukit.io/npu";
+  static final String CDI_KIND = "npukit.io/npu";
 
   private KubeletViews() {}
 
+  /** Returns the tokens that the kubelet is told of, in order, each with the chip it stands for. */
+  static Map<Token, ChipStatus> listed(NodeSnapshot node) {
+    Map<PhysicalId, ChipStatus> chips = new HashMap<>();
+    node.listed().forEach(chip -> chips.put(chip.id(), chip));
+    Map<Token, ChipStatus> listed = new TreeMap<>();
+    node.occupancy()
+        .aliases()
+        .pairs()
+        .forEach(
+            (token, id) -> {
+              ChipStatus chip = chips.get(id);
+              if (chip != null) {
+                listed.put(token, chip);
+              }
+            });
+    return listed;
+  }
+
   static List<Device> devices(NodeSnapshot node, DeviceNames names, boolean numaHints) {
-    List<ChipStatus> listed = node.listed();
+    Map<Token, ChipStatus> listed = listed(node);
     // The Topology Manager counts a device without a NUMA node for no node, so all or none have
     // one.
-    boolean hints = numaHints && listed.stream().allMatch(chip -> chip.numaNode().isPresent());
-    return listed.stream()
-        .map(
-            chip ->
+    boolean hints =
+        numaHints && listed.values().stream().allMatch(chip -> chip.numaNode().isPresent());
+    List<Device> devices = new ArrayList<>();
+    listed.forEach(
+        (token, chip) ->
+            devices.add(
                 new Device(
-                    names.deviceId(chip.id()),
+                    names.deviceId(token.namesake()),
                     chip.availability().listedHealthy(),
-                    hints ? chip.numaNode() : OptionalInt.empty()))
-        .toList();
+                    hints ? chip.numaNode() : OptionalInt.empty())));
+    return devices;
   }
 
   static ContainerGrant grant(ContainerSetup setup, List<PhysicalId> chips) {

@@ -10,7 +10,9 @@ import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.SimulatedDriver;
 import io.npukit.node.Injection;
 import io.npukit.node.LiveNode;
+import io.npukit.node.LocalArbiter;
 import io.npukit.node.NodeSettings;
+import io.npukit.node.Placer;
 import io.npukit.testkit.kubelet.Allocation;
 import io.npukit.testkit.kubelet.ContainerRequest;
 import io.npukit.testkit.kubelet.StandInKubelet;
@@ -176,7 +178,11 @@ class KubeletBridgeTest {
 
   private void start(Policy policy, boolean rejectIllegal) {
     node = LiveNode.start(settings.withHostRoot(root), () -> driver);
-    bridge = KubeletBridge.start(node, new BridgeSettings(root, policy, rejectIllegal, false));
+    bridge =
+        KubeletBridge.start(
+            node,
+            new LocalArbiter(node, new Placer(policy, rejectIllegal)),
+            new BridgeSettings(root, false));
   }
 
   private List<String> admit(String pod, int count) {

@@ -52,12 +52,15 @@ final class NodeLabels {
     if (family == Family.ASCEND_A2 && ATLAS_300I_A2_BOARDS.contains(first.boardId().orElse(-1))) {
       labels.put("accelerator-type", "card-910b-infer");
     }
-    if (node.gaps().isEmpty()
-        && node.chips().stream()
-            .allMatch(chip -> chip.chip().product().orElse("").contains("Duo"))) {
+    if (hasOnlyDuoCards(node)) {
       labels.put("infer-card-type", "card-300i-duo");
     }
     return labels;
+  }
+
+  static boolean hasOnlyDuoCards(NodeSnapshot node) {
+    return node.gaps().isEmpty()
+        && node.chips().stream().allMatch(chip -> chip.chip().product().orElse("").contains("Duo"));
   }
 
   /** Returns those of the wanted labels that have to be written. */

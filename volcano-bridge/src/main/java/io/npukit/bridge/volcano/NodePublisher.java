@@ -2,53 +2,123 @@ package io.npukit.bridge.volcano;
 
 import io.npukit.kube.EventRecorder;
 import io.npukit.kube.KubeClient;
+import io.npukit.kube.KubeEvent;
 import io.npukit.node.ChipStatus;
 import io.npukit.node.LiveNode;
-import io.npukit.node.NodeSnapshot;
+import io.npukit.node.RefusalException;
+import io.npukit.volcano.DeviceType;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * Labels the Node and records fault Events, on threads of its own. Whatever the API server does,
- * the node's other views never wait for it.
+ * Follows the node's pods, and publishes the node: its ConfigMap, its labels and annotations, its
+ * pods' annotations and its fault Events. Each has a thread of its own, so whatever the API server
+ * does, the node's other views never wait for it.
  */
 public final class NodePublisher implements AutoCloseable {
   private final LiveNode node;
+  private final DeviceType type;
+  private final PublishSettings settings;
   private final FaultEvents faultEvents;
   private final EventRecorder recorder;
-  private final LabelKeeper labels;
-  private final Thread labelling;
+  private final PodCache pods;
+  private final NodeKeeper host;
+  private final ConfigMapKeeper configMap;
+  private final PodAnnotator annotator;
+  private final long startedNanos = System.nanoTime();
   private List<ChipStatus> reported = List.of();
 
-  private NodePublisher(LiveNode node, KubeClient client, Reporter reporter) {
+  private NodePublisher(
+      LiveNode node, KubeClient client, DeviceType type, PublishSettings settings) {
+    Rights rights = new Rights();
     this.node = node;
-    this.faultEvents = new FaultEvents(reporter, ZoneId.systemDefault());
-    this.recorder = new EventRecorder(client, "device-plugin", reporter.nodeName());
-    this.labels = new LabelKeeper(client, reporter.nodeName());
-    this.labelling = new Thread(labels, "npukit-node-labels");
+    this.type = type;
+    this.settings = settings;
+    this.faultEvents = new FaultEvents(settings.reporter(), ZoneId.systemDefault());
+    this.recorder = new EventRecorder(client, "device-plugin", settings.nodeName());
+    this.pods = new PodCache(node, client, type, settings, rights);
+    this.host = new NodeKeeper(node, client, type, settings, this::wakeWriters);
+    this.configMap =
+        new ConfigMapKeeper(node, client, type, settings, rights, this::knowsRecoveries);
+    this.annotator = new PodAnnotator(node, client, type, settings, rights, pods, host);
   }
 
-  /** Starts publishing and returns at once. Faults that are already active get their Events too. */
-  public static NodePublisher start(LiveNode node, KubeClient client, Reporter reporter) {
-    NodePublisher publisher = new NodePublisher(node, client, reporter);
-    publisher.labelling.setDaemon(true);
-    publisher.labelling.start();
+  /**
+   * Waits until the node has been surveyed, then starts publishing in the background. Faults that
+   * are already active get their Events too.
+   */
+  public static NodePublisher start(LiveNode node, KubeClient client, PublishSettings settings)
+      throws InterruptedException {
+    DeviceType type = new DeviceType(node.awaitSurvey().deviceType());
+    NodePublisher publisher = new NodePublisher(node, client, type, settings);
+    publisher.pods.onChange(publisher.annotator::wake);
+    publisher.host.nodeChanged();
+    publisher.host.start();
+    publisher.configMap.start();
+    publisher.annotator.start();
     node.watch("api-publisher", publisher::publish);
     return publisher;
   }
 
-  private void publish() {
-    NodeSnapshot now = node.snapshot();
-    labels.want(NodeLabels.of(now));
-    faultEvents.between(reported, now.chips(), Instant.now()).forEach(recorder::record);
-    reported = now.chips();
+  PodCache pods() {
+    return pods;
   }
 
-  /** Stops publishing. The labels stay, and the client stays open. */
+  DeviceType type() {
+    return type;
+  }
+
+  String nodeName() {
+    return settings.nodeName();
+  }
+
+  /** Returns whether what the admin keeps out of use is unread, and still worth waiting for. */
+  boolean awaitsHolds(Duration patience) {
+    return !(configMap.hasRead() && knowsRecoveries())
+        && System.nanoTime() - startedNanos < patience.toNanos();
+  }
+
+  void reportRefusal(BoundPod pod, RefusalException refusal) {
+    String namespace = pod.name().namespace();
+    recorder.record(
+        new KubeEvent(
+            namespace,
+            new KubeEvent.ObjectRef(
+                "Pod", Optional.of(namespace), pod.name().name(), Optional.of(pod.uid())),
+            true,
+            "NPUClaimRefused",
+            "Allocate",
+            String.valueOf(refusal.getMessage()),
+            Instant.now()));
+  }
+
+  private boolean knowsRecoveries() {
+    return !settings.holdsRecovered() || host.facts().isPresent();
+  }
+
+  private void wakeWriters() {
+    configMap.wake();
+    annotator.wake();
+  }
+
+  private void publish() {
+    wakeWriters();
+    host.nodeChanged();
+    List<ChipStatus> chips = node.snapshot().chips();
+    faultEvents.between(reported, chips, Instant.now()).forEach(recorder::record);
+    reported = chips;
+  }
+
+  /** Stops publishing. What was published stays, and the client stays open. */
   @Override
   public void close() {
-    labelling.interrupt();
+    annotator.close();
+    configMap.close();
+    host.close();
+    pods.close();
     recorder.close();
   }
 }

@@ -12,9 +12,12 @@ import io.npukit.node.ChipStatus;
 import io.npukit.node.DriverStatus;
 import io.npukit.node.Fault;
 import io.npukit.node.NodeSnapshot;
+import io.npukit.node.ledger.Ledger;
+import io.npukit.node.ledger.Tenancy;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /** Verdicts on chips, written by hand. */
 final class Chips {
@@ -38,7 +41,9 @@ final class Chips {
         true,
         true,
         OptionalInt.empty(),
-        Optional.ofNullable(size));
+        Optional.ofNullable(size),
+        Optional.empty(),
+        Set.of());
   }
 
   static NodeSnapshot node(ChipStatus... chips) {
@@ -48,6 +53,7 @@ final class Chips {
         Optional.empty(),
         List.of(),
         List.of(chips),
-        true);
+        true,
+        Tenancy.of(Ledger.EMPTY).occupancy(List.of()));
   }
 }

@@ -1,0 +1,26 @@
+package io.npukit.plugin;
+
+import io.npukit.node.LiveNode;
+import io.npukit.node.NodeSnapshot;
+import io.npukit.plugin.flags.Settings;
+import java.util.Optional;
+
+/** What the daemon does with the node. */
+sealed interface Mode extends AutoCloseable permits Serving, Observing {
+  /** Starts the mode that the flags ask for. Only standalone mode can do without {@code api}. */
+  static Mode start(Settings settings, LiveNode node, Optional<ApiAccess> api) {
+    if (settings.observeOnly()) {
+      return Observing.start(settings, node, api.orElseThrow());
+    }
+    return settings.volcano()
+        ? Serving.withVolcano(settings, node, api.orElseThrow())
+        : Serving.standalone(settings, node, api);
+  }
+
+  ProbeAnswer readiness(NodeSnapshot node, boolean awaitingCards);
+
+  void registerAgain();
+
+  @Override
+  void close();
+}

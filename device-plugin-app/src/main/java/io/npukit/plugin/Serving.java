@@ -1,0 +1,60 @@
+package io.npukit.plugin;
+
+import io.npukit.bridge.kubelet.KubeletBridge;
+import io.npukit.bridge.volcano.NodePublisher;
+import io.npukit.bridge.volcano.VolcanoArbiter;
+import io.npukit.node.LiveNode;
+import io.npukit.node.LocalArbiter;
+import io.npukit.node.NodeSnapshot;
+import io.npukit.plugin.flags.Settings;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/** Serves the chips to the kubelet, and publishes the node if there are credentials. */
+record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
+  static Serving standalone(Settings settings, LiveNode node, Optional<ApiAccess> api) {
+    KubeletBridge bridge =
+        KubeletBridge.start(
+            node, new LocalArbiter(node, Wiring.placer(settings)), Wiring.bridge(settings));
+    api.ifPresent(
+        it ->
+            it.start(
+                () -> bridge.problem().isEmpty(),
+                (client, publishing) -> NodePublisher.start(node, client, publishing)));
+    return new Serving(bridge, false);
+  }
+
+  static Serving withVolcano(Settings settings, LiveNode node, ApiAccess api) {
+    VolcanoArbiter arbiter = new VolcanoArbiter(node, Wiring.placer(settings));
+    KubeletBridge bridge = KubeletBridge.start(node, arbiter, Wiring.bridge(settings));
+    // No pod can be served without the API server, so it does not wait for the kubelet.
+    api.start(
+        () -> true,
+        (client, publishing) -> {
+          NodePublisher publisher = NodePublisher.start(node, client, publishing);
+          arbiter.connect(publisher);
+          return publisher;
+        });
+    return new Serving(bridge, true);
+  }
+
+  @Override
+  public ProbeAnswer readiness(NodeSnapshot node, boolean awaitingCards) {
+    Optional<String> noPods =
+        needsPods && node.occupancy().pods().isEmpty()
+            ? Optional.of("The API server has not shown this node's pods yet; the log says why.")
+            : Optional.empty();
+    return Readiness.of(node, bridge.problem().or(() -> noPods), awaitingCards);
+  }
+
+  @Override
+  public void registerAgain() {
+    LoggerFactory.getLogger(Serving.class).info("Registering again on SIGHUP.");
+    bridge.registerAgain();
+  }
+
+  @Override
+  public void close() {
+    bridge.close();
+  }
+}

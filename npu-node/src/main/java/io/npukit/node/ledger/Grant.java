@@ -1,0 +1,84 @@
+package io.npukit.node.ledger;
+
+import io.npukit.dcmi.PhysicalId;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/**
+ * The chips that one container was given.
+ *
+ * @param owner the container, once it is known
+ * @param pod its pod, once the API server has shown that; from then on the grant lasts exactly as
+ *     long as the pod does, whatever the kubelet remembers
+ * @param pairs the chip that each of its tokens stands for, in order of token
+ */
+public record Grant(Optional<Owner> owner, Optional<PodName> pod, Map<Token, PhysicalId> pairs) {
+  /** Copies the pairs. */
+  public Grant {
+    pairs = Collections.unmodifiableMap(new TreeMap<>(pairs));
+  }
+
+  /** Returns a grant to a container that is not known yet. */
+  public static Grant anonymous(Map<Token, PhysicalId> pairs) {
+    return new Grant(Optional.empty(), Optional.empty(), pairs);
+  }
+
+  /**
+   * Pairs each token with its namesake if that is among the chips, and the rest in order. What is
+   * left over on either side stays out.
+   */
+  public static Map<Token, PhysicalId> pair(
+      Collection<Token> tokens, Collection<PhysicalId> chips) {
+    Map<Token, PhysicalId> pairs = new TreeMap<>();
+    Deque<PhysicalId> others = new ArrayDeque<>(new TreeSet<>(chips));
+    for (Token token : tokens) {
+      if (others.remove(token.namesake())) {
+        pairs.put(token, token.namesake());
+      }
+    }
+    for (Token token : new TreeSet<>(tokens)) {
+      if (!pairs.containsKey(token) && !others.isEmpty()) {
+        pairs.put(token, others.removeFirst());
+      }
+    }
+    return pairs;
+  }
+
+  /** Returns what the kubelet believes that the container holds. */
+  public Set<Token> tokens() {
+    return pairs.keySet();
+  }
+
+  /** Returns what it really holds, in order. */
+  public Set<PhysicalId> chips() {
+    return Collections.unmodifiableSet(new TreeSet<>(pairs.values()));
+  }
+
+  /** Returns whether some token stands for another chip than its namesake. */
+  public boolean isAliased() {
+    return pairs.entrySet().stream()
+        .anyMatch(pair -> !pair.getKey().namesake().equals(pair.getValue()));
+  }
+
+  /** Returns whether the grant is known to belong to this pod. */
+  public boolean belongsTo(String podUid) {
+    return owner.filter(it -> it.podUid().equals(podUid)).isPresent();
+  }
+
+  boolean isOwnedBy(Owner container) {
+    return owner.equals(Optional.of(container));
+  }
+
+  Grant without(Set<Token> tokens) {
+    Map<Token, PhysicalId> rest = new TreeMap<>(pairs);
+    rest.keySet().removeAll(tokens);
+    return new Grant(owner, pod, rest);
+  }
+}

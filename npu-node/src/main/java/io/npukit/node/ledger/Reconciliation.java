@@ -1,0 +1,117 @@
+package io.npukit.node.ledger;
+
+import io.npukit.dcmi.PhysicalId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Brings a ledger in line with new evidence: it adopts what another plugin gave, moves a grant that
+ * was booked to the wrong pod, and ends those whose pods have ended.
+ *
+ * @param recent the pairs that we have just granted, which the sources may not show yet
+ */
+record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>> recent) {
+
+  Ledger apply(Ledger ledger) {
+    List<Holding> known = before.holdings();
+    Ledger next = ledger;
+    for (Holding holding : now.holdings()) {
+      next = admit(next, holding, !known.contains(holding));
+    }
+    List<Grant> kept = new ArrayList<>();
+    next.grants().forEach(grant -> follow(grant).ifPresent(kept::add));
+    return new Ledger(kept);
+  }
+
+  /** An entry that we have seen before may be older than a grant, so it never overrides one. */
+  private Ledger admit(Ledger ledger, Holding holding, boolean news) {
+    Optional<Grant> booked = ledger.of(holding.owner());
+    Optional<PodFacts> pod = now.pod(holding.owner().podUid());
+    boolean missed = booked.isEmpty() && pod.filter(PodFacts::isLive).isPresent();
+    if (booked.filter(holding::agreesWith).isPresent() || !(news || missed)) {
+      return ledger;
+    }
+    Optional<Grant> misbooked =
+        ledger.grants().stream().filter(grant -> isMisbooked(grant, holding)).findFirst();
+    if (misbooked.isPresent()) {
+      return ledger
+          .where(grant -> !grant.equals(misbooked.get()))
+          .with(grantFor(holding, misbooked.get().pairs()));
+    }
+    return holding
+        .chips()
+        .or(() -> booked.map(Grant::chips))
+        .map(chips -> Grant.pair(holding.tokens(), chips))
+        .filter(pairs -> pairs.size() == holding.tokens().size())
+        .or(() -> pod.map(facts -> byAnnotations(holding, facts, ledger)))
+        .map(pairs -> ledger.with(grantFor(holding, pairs)))
+        .orElse(ledger);
+  }
+
+  private boolean isMisbooked(Grant grant, Holding holding) {
+    boolean confirmed =
+        now.holdings().stream().anyMatch(it -> grant.isOwnedBy(it.owner()) && it.agreesWith(grant));
+    // An init container has the same tokens by right, and pod resources do not show it.
+    return !confirmed
+        && !grant.belongsTo(holding.owner().podUid())
+        && holding.agreesWith(grant)
+        && (holding.chips().isPresent() || grant.owner().isEmpty() || isRecent(grant));
+  }
+
+  /** Tokens that the pod has already keep their chips; the others share what it has left. */
+  private static Map<Token, PhysicalId> byAnnotations(
+      Holding holding, PodFacts pod, Ledger ledger) {
+    Ledger own = ledger.of(pod.uid());
+    Map<Token, PhysicalId> pairs = own.pairs();
+    pairs.keySet().retainAll(holding.tokens());
+    Set<Token> open = new TreeSet<>(holding.tokens());
+    open.removeAll(pairs.keySet());
+    Set<PhysicalId> left = new TreeSet<>(pod.recorded());
+    left.removeAll(own.chips());
+    if (left.size() >= open.size()) {
+      pairs.putAll(Grant.pair(open, left));
+    } else {
+      open.forEach(token -> pairs.put(token, token.namesake()));
+    }
+    return pairs;
+  }
+
+  private static Grant grantFor(Holding holding, Map<Token, PhysicalId> pairs) {
+    return new Grant(Optional.of(holding.owner()), Optional.empty(), pairs);
+  }
+
+  private Optional<Grant> follow(Grant grant) {
+    Optional<PodFacts> pod = grant.owner().flatMap(owner -> now.pod(owner.podUid()));
+    if (pod.isPresent()) {
+      return pod.filter(PodFacts::isLive)
+          .map(live -> new Grant(grant.owner(), Optional.of(live.name()), grant.pairs()));
+    }
+    boolean lasts = grant.pod().isPresent() ? now.pods().isEmpty() : lastsByKubelet(grant);
+    return lasts ? Optional.of(grant) : Optional.empty();
+  }
+
+  /** Decides for a pod that the API server has never shown: too new, static, or long gone. */
+  private boolean lastsByKubelet(Grant grant) {
+    if (isRecent(grant) || !Collections.disjoint(grant.tokens(), now.listedTokens())) {
+      return true;
+    }
+    if (now.pods().isPresent()) {
+      // With no listing, only fresh word from the API server shows that there is no such pod.
+      return now.listing().isEmpty() && now.pods().equals(before.pods());
+    }
+    return now.checkpoint().isPresent()
+        ? !Collections.disjoint(grant.tokens(), now.checkpointTokens())
+        // Pod resources can be empty after a kubelet restart, and an alias has no other record.
+        : grant.isAliased();
+  }
+
+  private boolean isRecent(Grant grant) {
+    return recent.stream()
+        .anyMatch(pairs -> pairs.entrySet().containsAll(grant.pairs().entrySet()));
+  }
+}

@@ -1,0 +1,103 @@
+package io.npukit.node.ledger;
+
+import io.npukit.dcmi.PhysicalId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The ledger, with the evidence that it was last checked against. Each method returns the next
+ * state. Report only good answers: a source that cannot be read keeps its last one.
+ */
+public final class Tenancy {
+  /** How long a grant counts on its own; the kubelet's records show it well within this. */
+  private static final Duration GRACE = Duration.ofSeconds(30);
+
+  private final Ledger ledger;
+  private final Evidence evidence;
+  private final Map<Map<Token, PhysicalId>, Instant> grantedAt;
+
+  private Tenancy(
+      Ledger ledger, Evidence evidence, Map<Map<Token, PhysicalId>, Instant> grantedAt) {
+    this.ledger = ledger;
+    this.evidence = evidence;
+    this.grantedAt = grantedAt;
+  }
+
+  /** Starts from a stored ledger. */
+  public static Tenancy of(Ledger stored) {
+    return new Tenancy(stored, Evidence.NONE, Map.of());
+  }
+
+  /** Returns the grants in force. */
+  public Ledger ledger() {
+    return ledger;
+  }
+
+  /** Adds a grant that we make now. */
+  public Tenancy granted(Grant grant, Instant now) {
+    Map<Map<Token, PhysicalId>, Instant> times = new HashMap<>(grantedAt);
+    times.put(grant.pairs(), now);
+    return new Tenancy(ledger.with(grant), evidence, Map.copyOf(times));
+  }
+
+  /** Takes back a grant that the kubelet was never told of. */
+  public Tenancy revoked(Grant grant) {
+    return new Tenancy(ledger.where(other -> !other.equals(grant)), evidence, grantedAt);
+  }
+
+  /** Takes in all entries of the kubelet's checkpoint. */
+  public Tenancy withCheckpoint(List<Holding> entries, Instant now) {
+    return checkedAgainst(evidence.withCheckpoint(entries), now);
+  }
+
+  /** Takes in all of the kubelet's pod resources. */
+  public Tenancy withListing(List<ListedPod> listed, Instant now) {
+    return checkedAgainst(evidence.withListing(listed), now);
+  }
+
+  /** Takes in all of the node's pods that ask for chips. */
+  public Tenancy withPods(List<PodFacts> pods, Instant now) {
+    return checkedAgainst(evidence.withPods(pods), now);
+  }
+
+  /** Lets time pass, which ends the grants that no source has come to show. */
+  public Tenancy at(Instant now) {
+    return recent(now).size() == grantedAt.size() ? this : checkedAgainst(evidence, now);
+  }
+
+  /** Returns who holds what, on a node with these chips. */
+  public Occupancy occupancy(Collection<PhysicalId> chips) {
+    Aliases aliases = Aliases.of(ledger, chips);
+    Set<PhysicalId> held = ledger.chips();
+    Set<Token> unexplained = new HashSet<>();
+    if (evidence.pods().isPresent()) {
+      evidence.pods().get().stream()
+          .filter(pod -> pod.stage() == PodFacts.Stage.STARTED)
+          .forEach(pod -> held.addAll(pod.named()));
+    } else {
+      unexplained.addAll(evidence.checkpointTokens());
+      unexplained.addAll(evidence.listedTokens());
+      unexplained.removeAll(ledger.pairs().keySet());
+      held.addAll(aliases.chipsOf(unexplained));
+    }
+    return new Occupancy(ledger, aliases, held, evidence.pods(), !unexplained.isEmpty());
+  }
+
+  private Tenancy checkedAgainst(Evidence next, Instant now) {
+    Map<Map<Token, PhysicalId>, Instant> recent = recent(now);
+    return new Tenancy(
+        new Reconciliation(evidence, next, recent.keySet()).apply(ledger), next, recent);
+  }
+
+  private Map<Map<Token, PhysicalId>, Instant> recent(Instant now) {
+    Map<Map<Token, PhysicalId>, Instant> times = new HashMap<>(grantedAt);
+    times.values().removeIf(time -> !now.isBefore(time.plus(GRACE)));
+    return Map.copyOf(times);
+  }
+}

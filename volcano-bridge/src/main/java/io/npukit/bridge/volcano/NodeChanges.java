@@ -1,0 +1,118 @@
+package io.npukit.bridge.volcano;
+
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import io.npukit.allocator.ChipSet;
+import io.npukit.dcmi.Family;
+import io.npukit.dcmi.SuperPodInfo;
+import io.npukit.node.Addressing;
+import io.npukit.node.ChipStatus;
+import io.npukit.node.Hold;
+import io.npukit.node.NodeSnapshot;
+import io.npukit.volcano.DeviceType;
+import io.npukit.volcano.FormatException;
+import io.npukit.volcano.NodeMetadata;
+import io.npukit.volcano.RecoverLabels;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What the Node should show, and the patch that brings it there. Pure.
+ *
+ * @param recovered the chips that each recover label should name, by its key
+ */
+record NodeChanges(
+    Map<String, String> labels, Map<String, String> annotations, Map<String, ChipSet> recovered) {
+
+  static NodeChanges of(NodeSnapshot node, DeviceType type) {
+    return new NodeChanges(
+        NodeLabels.of(node),
+        metadata(node, type).map(NodeMetadata::toAnnotations).orElse(Map.of()),
+        Map.of(
+            RecoverLabels.chips(type),
+            ChipSets.listed(node, chip -> chip.holds().contains(Hold.RECOVERED)),
+            RecoverLabels.network(type),
+            ChipSets.listed(node, chip -> chip.holds().contains(Hold.LINK_RECOVERED))));
+  }
+
+  /** The scheduler looks each chip up unchecked, so the list is whole or absent. */
+  private static Optional<NodeMetadata> metadata(NodeSnapshot node, DeviceType type) {
+    List<ChipStatus> listed = node.listed();
+    Map<Integer, NodeMetadata.Address> chips = new HashMap<>();
+    for (ChipStatus chip : listed) {
+      if (chip.addressing().isEmpty() && chip.availability().listedHealthy()) {
+        return Optional.empty();
+      }
+      Optional<Addressing> known = chip.addressing();
+      chips.put(
+          chip.id().value(),
+          new NodeMetadata.Address(
+              known.flatMap(it -> it.ip().toOptional()).orElse(""),
+              known
+                  .flatMap(it -> it.superPod().toOptional())
+                  .map(SuperPodInfo::superDeviceId)
+                  .orElse(0L)));
+    }
+    boolean a3 =
+        listed.stream()
+            .anyMatch(chip -> chip.chip().family().equals(Optional.of(Family.ASCEND_A3)));
+    return Optional.of(new NodeMetadata(type, chips, ChipViews.slot(node), a3));
+  }
+
+  /** Returns a merge patch of the Node, if it needs one. */
+  Optional<JsonObject> patch(JsonObject node, boolean holdsRecovered) {
+    Map<String, String> presentLabels = Json.texts(node, "metadata", "labels");
+    JsonObject newLabels = new JsonObject();
+    NodeLabels.changes(labels, presentLabels).forEach(newLabels::addProperty);
+    recovered.forEach(
+        (key, chips) -> {
+          if (holdsRecovered) {
+            extended(presentLabels.getOrDefault(key, ""), chips)
+                .ifPresent(value -> newLabels.addProperty(key, value));
+          } else if (presentLabels.containsKey(key)) {
+            newLabels.add(key, JsonNull.INSTANCE);
+          }
+        });
+    JsonObject newAnnotations = annotationChanges(Json.texts(node, "metadata", "annotations"));
+    if (newLabels.isEmpty() && newAnnotations.isEmpty()) {
+      return Optional.empty();
+    }
+    JsonObject patch = new JsonObject();
+    JsonObject metadata = Json.open(patch, "metadata");
+    metadata.add("labels", newLabels);
+    metadata.add("annotations", newAnnotations);
+    if (!newLabels.isEmpty()) {
+      // An admin edits some of these labels too, and may have since we read them.
+      metadata.addProperty("resourceVersion", Json.version(node));
+    }
+    return Optional.of(patch);
+  }
+
+  /** We only add to a recover label. Taking a chip off is the admin's way to release it. */
+  private static Optional<String> extended(String label, ChipSet chips) {
+    try {
+      ChipSet present = RecoverLabels.parse(label);
+      return present.containsAll(chips)
+          ? Optional.empty()
+          : Optional.of(RecoverLabels.join(present.union(chips)));
+    } catch (FormatException e) {
+      return Optional.empty();
+    }
+  }
+
+  private JsonObject annotationChanges(Map<String, String> present) {
+    JsonObject changes = new JsonObject();
+    present.keySet().stream()
+        .filter(NodeMetadata::isLeftover)
+        .forEach(key -> changes.add(key, JsonNull.INSTANCE));
+    annotations.forEach(
+        (key, value) -> {
+          if (!value.equals(present.get(key))) {
+            changes.addProperty(key, value);
+          }
+        });
+    return changes;
+  }
+}

@@ -1,0 +1,129 @@
+package io.npukit.bridge.volcano;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import io.npukit.bridge.volcano.BoundPod.Container;
+import io.npukit.bridge.volcano.BoundPod.Kind;
+import io.npukit.node.ledger.PodFacts.Stage;
+import io.npukit.node.ledger.PodName;
+import io.npukit.volcano.DeviceType;
+import io.npukit.volcano.PodAnnotations;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Reads pods of any Kubernetes release, and validates nothing that the API server has. Pure. */
+record PodReader(DeviceType type) {
+  private static final String MIRROR = "kubernetes.io/config.mirror";
+  private static final String VISIBLE_DEVICES = "ASCEND_VISIBLE_DEVICES";
+  private static final List<String> CONTAINER_LISTS = List.of("initContainers", "containers");
+
+  /** Stands for a request that no node can meet. */
+  private static final int TOO_MANY = 1000;
+
+  BoundPod read(JsonObject pod) {
+    JsonObject metadata = Json.child(pod, "metadata");
+    JsonObject status = Json.child(pod, "status");
+    List<Container> containers = new ArrayList<>();
+    boolean pinned = false;
+    for (String list : CONTAINER_LISTS) {
+      for (JsonObject container : users(pod, list)) {
+        containers.add(
+            new Container(Json.text(container, "name"), kind(list, container), chips(container)));
+        pinned |= isPinned(container);
+      }
+    }
+    Map<String, String> annotations = Json.texts(metadata, "annotations");
+    annotations.keySet().retainAll(protocolKeys());
+    return new BoundPod(
+        Json.uid(pod),
+        annotations.getOrDefault(MIRROR, Json.uid(pod)),
+        new PodName(Json.text(metadata, "namespace"), Json.text(metadata, "name")),
+        Json.text(metadata, "creationTimestamp"),
+        stage(Json.text(status, "phase")),
+        !Json.text(metadata, "deletionTimestamp").isEmpty(),
+        containers,
+        annotations,
+        pinned,
+        Json.text(status, "hostIP"));
+  }
+
+  /** Returns a small object that {@link #read} reads as it would the whole. */
+  JsonObject trim(JsonObject pod) {
+    JsonObject metadata = Json.child(pod, "metadata");
+    JsonObject small = new JsonObject();
+    small.add(
+        "metadata",
+        only(
+            metadata,
+            List.of("uid", "namespace", "name", "creationTimestamp", "deletionTimestamp")));
+    Json.open(small, "metadata")
+        .add("annotations", only(Json.child(metadata, "annotations"), protocolKeys()));
+    small.add("status", only(Json.child(pod, "status"), List.of("phase", "hostIP")));
+    for (String list : CONTAINER_LISTS) {
+      JsonArray containers = new JsonArray();
+      users(pod, list)
+          .forEach(
+              it -> containers.add(only(it, List.of("name", "restartPolicy", "resources", "env"))));
+      Json.open(small, "spec").add(list, containers);
+    }
+    return small;
+  }
+
+  private List<String> protocolKeys() {
+    return List.of(
+        MIRROR,
+        type.resource(),
+        PodAnnotations.PREDICATE_TIME,
+        PodAnnotations.REAL,
+        PodAnnotations.KUBELET_IDS,
+        PodAnnotations.CONFIGURATION);
+  }
+
+  private static JsonObject only(JsonObject object, List<String> keys) {
+    JsonObject part = new JsonObject();
+    keys.stream().filter(object::has).forEach(key -> part.add(key, object.get(key)));
+    return part;
+  }
+
+  private List<JsonObject> users(JsonObject pod, String list) {
+    return Json.children(Json.child(pod, "spec"), list).stream()
+        .filter(container -> chips(container) > 0)
+        .toList();
+  }
+
+  private int chips(JsonObject container) {
+    String limit = Json.text(Json.child(container, "resources", "limits"), type.resource());
+    if (limit.isEmpty()) {
+      return 0;
+    }
+    // The API server keeps a whole number below 1,000 in one of these forms.
+    return limit.matches("[0-9]{1,3}(e[0-2])?")
+        ? Math.min(new BigDecimal(limit).intValue(), TOO_MANY)
+        : TOO_MANY;
+  }
+
+  private static Kind kind(String list, JsonObject container) {
+    if (list.equals("containers")) {
+      return Kind.APP;
+    }
+    return Json.text(container, "restartPolicy").equals("Always") ? Kind.SIDECAR : Kind.INIT;
+  }
+
+  private boolean isPinned(JsonObject container) {
+    String claim = "metadata.annotations['" + type.resource() + "']";
+    return Json.children(container, "env").stream()
+        .filter(variable -> Json.text(variable, "name").equals(VISIBLE_DEVICES))
+        .map(variable -> Json.text(Json.child(variable, "valueFrom", "fieldRef"), "fieldPath"))
+        .anyMatch(claim::equals);
+  }
+
+  private static Stage stage(String phase) {
+    return switch (phase) {
+      case "Succeeded", "Failed" -> Stage.ENDED;
+      case "Pending", "" -> Stage.WAITING;
+      default -> Stage.STARTED;
+    };
+  }
+}

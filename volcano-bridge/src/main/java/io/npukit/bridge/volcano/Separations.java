@@ -1,0 +1,49 @@
+package io.npukit.bridge.volcano;
+
+import io.npukit.allocator.ChipSet;
+import io.npukit.node.LiveNode;
+import io.npukit.volcano.DeviceInfoConfigMap;
+import io.npukit.volcano.DeviceType;
+import io.npukit.volcano.FormatException;
+import io.npukit.volcano.PodAnnotations;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells the node what the admin has written in ManuallySeparateNPU. Not thread-safe. */
+final class Separations {
+  private static final Logger LOG = LoggerFactory.getLogger(Separations.class);
+
+  private final LiveNode node;
+  private final DeviceType type;
+  private String complaint = "";
+
+  Separations(LiveNode node, DeviceType type) {
+    this.node = node;
+    this.type = type;
+  }
+
+  /** Only a clear edit releases a chip. A missing key or ConfigMap does not, nor does a typo. */
+  void read(StoredConfigMap stored) {
+    Optional<String> text = stored.data(DeviceInfoConfigMap.SEPARATED);
+    if (text.isEmpty()) {
+      return;
+    }
+    try {
+      node.recordSeparated(ChipSets.ids(type.parse(text.get())));
+      complaint = "";
+    } catch (FormatException e) {
+      ChipSet legible = PodAnnotations.named(type, Map.of(type.resource(), text.get()));
+      node.recordSeparated(ChipSets.ids(legible.union(ChipSets.of(node.separated()))));
+      if (!complaint.equals(e.getMessage())) {
+        complaint = String.valueOf(e.getMessage());
+        LOG.warn("ManuallySeparateNPU has a mistake, so no chip is released. {}", complaint);
+      }
+    }
+  }
+
+  String text() {
+    return type.join(ChipSets.of(node.separated()));
+  }
+}
