@@ -45,7 +45,11 @@ class LeastRightsIT {
           List.of(
               "get nodes/node-1",
               "patch nodes/node-1 --subresource=status",
-              "create events -n kube-system")) {
+              "watch pods -A",
+              "patch pods -n default",
+              "watch configmaps/mindx-dl-deviceinfo-node-1 -n kube-system",
+              "update configmaps/mindx-dl-deviceinfo-node-1 -n kube-system",
+              "create events -n default")) {
         await()
             .atMost(Duration.ofMinutes(1))
             .untilAsserted(() -> assertThat(canI(plane, right)).as(right).isEqualTo("yes"));
@@ -56,8 +60,9 @@ class LeastRightsIT {
               "list nodes",
               "patch nodes/node-1",
               "patch nodes/node-2 --subresource=status",
-              "create events -n default",
-              "list pods -A",
+              "update configmaps/mindx-dl-deviceinfo-node-2 -n kube-system",
+              "list configmaps -n kube-system",
+              "delete pods -n default",
               "get secrets -n kube-system")) {
         assertThat(canI(plane, right)).as(right).isEqualTo("no");
       }

@@ -1,0 +1,72 @@
+package io.npukit.node;
+
+import static io.npukit.dcmi.Family.ASCEND_910;
+import static io.npukit.dcmi.Severity.MAJOR;
+import static io.npukit.dcmi.Severity.MINOR;
+import static io.npukit.dcmi.Severity.NONE;
+import static io.npukit.node.Availability.AVAILABLE;
+import static io.npukit.node.Availability.WITHDRAWN;
+import static io.npukit.node.TestNode.SEPARATE;
+import static io.npukit.node.TestNode.UNLISTED;
+import static io.npukit.node.TestNode.chips;
+import static io.npukit.node.TestNode.ids;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class HoldRulesTest {
+  private final TestNode node =
+      TestNode.healthy(
+          NodeSettings.defaults().withHoldsRecovered(true), chips(ASCEND_910, 0, 1, 2));
+
+  @Test
+  void aRecoveredChipIsReleasedOnlyByLeavingAListThatHasShownIt() {
+    node.poll(1, MAJOR, SEPARATE);
+    assertThat(node.status(1).holds()).isEmpty();
+
+    node.poll(1, NONE).apply(new Input.RecoveriesShown(ids(), ids()));
+    assertThat(node.status(1).holds()).containsExactly(Hold.RECOVERED);
+
+    node.apply(new Input.RecoveriesShown(ids(1), ids()));
+    assertThat(node.availability(1)).isEqualTo(WITHDRAWN);
+
+    node.apply(new Input.RecoveriesShown(ids(), ids()));
+    assertThat(node.availability(1)).isEqualTo(AVAILABLE);
+  }
+
+  @Test
+  void releasingAChipThatHasFailedAgainHoldsItAtItsNextRecovery() {
+    node.apply(new Input.RecoveriesShown(ids(1), ids())).poll(1, MAJOR, SEPARATE);
+
+    node.apply(new Input.RecoveriesShown(ids(), ids())).poll(1, NONE);
+
+    assertThat(node.status(1).holds()).containsExactly(Hold.RECOVERED);
+  }
+
+  @Test
+  void aChipThatWasOnlyInDoubtIsNotHeld() {
+    node.hold(0).poll(0, MINOR, UNLISTED).poll(0, NONE).stall(1).poll(1, NONE);
+
+    assertThat(node.availability(0)).isEqualTo(AVAILABLE);
+    assertThat(node.availability(1)).isEqualTo(AVAILABLE);
+  }
+
+  @Test
+  void aLinkThatIsUpAgainCountsAsDownUntilItIsReleased() {
+    node.inspect(2, null, null, false).inspect(2, null, null, true);
+    assertThat(node.status(2).networkHealthy()).isFalse();
+    assertThat(node.availability(2)).isEqualTo(AVAILABLE);
+
+    node.apply(new Input.RecoveriesShown(ids(), ids(2)));
+    node.apply(new Input.RecoveriesShown(ids(), ids()));
+    assertThat(node.status(2).networkHealthy()).isTrue();
+  }
+
+  @Test
+  void aSeparatedChipIsUnhealthyAlsoUnderAJobAndIsGrantedToNobody() {
+    node.hold(0).apply(new Input.Separated(ids(0, 1))).claim(1);
+
+    assertThat(node.availability(0)).isEqualTo(WITHDRAWN);
+    assertThat(node.snapshot().occupancy().ledger().grants()).isEmpty();
+  }
+}
