@@ -19,7 +19,10 @@ public enum FaultLevel {
   /** The running job may go on, but no other may start. */
   PRE_SEPARATE("PreSeparateNPU", Availability.DRAINING, "check the chip when its job ends"),
   /** The chip must stay out of use. */
-  SEPARATE("SeparateNPU", Availability.WITHDRAWN, "have the chip serviced");
+  SEPARATE("SeparateNPU", Availability.WITHDRAWN, "have the chip serviced"),
+  /** The chip stays out of use until an admin releases it. No code has this level by itself. */
+  MANUALLY_SEPARATE(
+      "ManuallySeparateNPU", Availability.WITHDRAWN, "have the chip checked, then release it");
 
   private final String vendorName;
   private final Availability availability;

@@ -1,10 +1,11 @@
 package io.npukit.node;
 
-import static io.npukit.node.StateFile.field;
+import static io.npukit.node.store.StateFile.field;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.store.StateFile;
 import java.util.HashSet;
 import java.util.Set;
 

@@ -1,6 +1,6 @@
 package io.npukit.node;
 
-import static io.npukit.node.StateFile.field;
+import static io.npukit.node.store.StateFile.field;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -11,6 +11,7 @@ import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.Owner;
 import io.npukit.node.ledger.PodName;
 import io.npukit.node.ledger.Token;
+import io.npukit.node.store.StateFile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

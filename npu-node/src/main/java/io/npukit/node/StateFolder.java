@@ -1,6 +1,7 @@
 package io.npukit.node;
 
 import io.npukit.node.ledger.Ledger;
+import io.npukit.node.store.StateFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.function.Supplier;

@@ -10,6 +10,7 @@ import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.Owner;
 import io.npukit.node.ledger.PodName;
 import io.npukit.node.ledger.Token;
+import io.npukit.node.store.StateFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

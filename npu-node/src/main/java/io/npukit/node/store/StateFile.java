@@ -1,4 +1,4 @@
-package io.npukit.node;
+package io.npukit.node.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
@@ -26,24 +26,29 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One versioned JSON file in the state folder, replaced whole or not at all. Thread-safe. */
-final class StateFile<T> {
+public final class StateFile<T> {
   private static final Logger LOG = LoggerFactory.getLogger(StateFile.class);
   private static final int LARGEST_BYTES = 1 << 20;
   private static final int DEEPEST_NESTING = 16;
 
   /** What a file holds. {@link #decode} throws an unchecked exception for any other content. */
-  interface Format<T> {
+  public interface Format<T> {
+    /** Returns the name within the folder. */
     String fileName();
 
+    /** Returns the one version that is read and written. */
     int version();
 
+    /** Returns what an absent file holds. */
     T empty();
 
     /** Says what becomes of the content if the file cannot be read. */
     String ifLost();
 
+    /** Adds the value beside the version. */
     void encode(T value, JsonObject into);
 
+    /** Reads what {@link #encode} wrote. */
     T decode(JsonObject json);
   }
 
@@ -52,14 +57,15 @@ final class StateFile<T> {
   private final Format<T> format;
   private Optional<T> stored = Optional.empty();
 
-  StateFile(Path folder, Format<T> format) {
+  /** Names the file, and opens nothing yet. */
+  public StateFile(Path folder, Format<T> format) {
     this.folder = folder;
     this.file = folder.resolve(format.fileName());
     this.format = format;
   }
 
   /** Returns what is stored. A file that cannot be read is kept under another name. */
-  synchronized T load() {
+  public synchronized T load() {
     T value = format.empty();
     try {
       if (Files.exists(file, NOFOLLOW_LINKS)) {
@@ -78,7 +84,7 @@ final class StateFile<T> {
   }
 
   /** Returns once the value is on disk. */
-  synchronized void save(T value) throws IOException {
+  public synchronized void save(T value) throws IOException {
     if (stored.equals(Optional.of(value))) {
       return;
     }
@@ -113,7 +119,8 @@ final class StateFile<T> {
     return format.decode(json);
   }
 
-  static JsonElement field(JsonObject json, String name) {
+  /** Returns a field that a {@link Format} requires, or throws an unchecked exception. */
+  public static JsonElement field(JsonObject json, String name) {
     JsonElement value = json.get(name);
     if (value == null) {
       throw new IllegalArgumentException("the field " + name + " is missing");
