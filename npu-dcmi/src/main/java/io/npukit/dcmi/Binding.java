@@ -35,6 +35,7 @@ final class Binding {
   /** Structs have grown between driver releases, so every output has this much room behind it. */
   static final int SPARE_BYTES = 1024;
 
+  static final int VNPU_COMMAND = 52;
   static final int PROCESS_ENTRY_BYTES = 16;
   private static final int LARGEST_STRUCT_BYTES = 360;
   private static final int MOST_CARDS = 64;
@@ -45,7 +46,6 @@ final class Binding {
   private static final int PRODUCT_BYTES = 64;
   private static final int ALL_ONES = -1;
   private static final int NETWORK_INITIALISING = 6;
-  private static final int VNPU_COMMAND = 52;
   private static final int TOTAL_RESOURCE = 1;
   private static final int CHIP_COMMAND = 12;
   private static final int SUPER_POD = 1;
@@ -216,8 +216,8 @@ final class Binding {
   }
 
   private Reading<byte[]> address(ChipAddress chip, int type, String subject) {
-    try (Memory memory = zeroed(LARGEST_STRUCT_BYTES);
-        Memory mask = zeroed(LARGEST_STRUCT_BYTES)) {
+    try (Memory memory = structMemory();
+        Memory mask = structMemory()) {
       Structs.IpAddress ip = new Structs.IpAddress(memory);
       ip.type = type;
       ip.write();
@@ -258,14 +258,14 @@ final class Binding {
     return struct(HBM, chip, Structs.HbmInfo::new).flatMap(hbm -> positive(hbm.megabytes, HBM));
   }
 
-  private Reading<Structs.TotalResource> totals(ChipAddress chip) {
+  Reading<Structs.TotalResource> totals(ChipAddress chip) {
     return deviceInfo(
         chip, chip.toString(), VNPU_COMMAND, TOTAL_RESOURCE, Structs.TotalResource::new);
   }
 
-  private <S extends Structure> Reading<S> deviceInfo(
+  <S extends Structure> Reading<S> deviceInfo(
       ChipAddress chip, String subject, int command, int subcommand, Function<Pointer, S> view) {
-    try (Memory memory = zeroed(LARGEST_STRUCT_BYTES)) {
+    try (Memory memory = structMemory()) {
       S struct = view.apply(memory);
       int[] size = ints(1);
       size[0] = struct.size();
@@ -290,7 +290,7 @@ final class Binding {
     return symbols.call(function, chip.toString(), arguments);
   }
 
-  private Reading<Integer> number(String function, ChipAddress chip) {
+  Reading<Integer> number(String function, ChipAddress chip) {
     int[] output = ints(1);
     return call(function, chip, (Object) output).map(done -> output[0]);
   }
@@ -303,16 +303,21 @@ final class Binding {
   /** The result holds copies of the fields; its native memory is gone. */
   private <S extends Structure> Reading<S> struct(
       String function, String subject, Function<Pointer, S> view, Object... ids) {
-    try (Memory memory = zeroed(LARGEST_STRUCT_BYTES)) {
+    try (Memory memory = structMemory()) {
       Object[] arguments = Arrays.copyOf(ids, ids.length + 1);
       arguments[ids.length] = memory;
       return symbols.call(function, subject, arguments).map(done -> read(view.apply(memory)));
     }
   }
 
-  private static <S extends Structure> S read(S struct) {
+  static <S extends Structure> S read(S struct) {
     struct.read();
     return struct;
+  }
+
+  /** Returns zeroed memory that any of the structs fits into. */
+  static Memory structMemory() {
+    return zeroed(LARGEST_STRUCT_BYTES);
   }
 
   private static Memory zeroed(int bytes) {
@@ -322,11 +327,11 @@ final class Binding {
   }
 
   /** JNA hands the driver a native copy that lives until the call returns. */
-  private static int[] ints(int count) {
+  static int[] ints(int count) {
     return new int[count + SPARE_BYTES / Integer.BYTES];
   }
 
-  private static Reading<Integer> atMost(int limit, int number, String function) {
+  static Reading<Integer> atMost(int limit, int number, String function) {
     return number >= 0 && number <= limit
         ? new Reading.Value<>(number)
         : new Reading.Failed<>(function, ReturnCode.INTERNAL_ERROR);

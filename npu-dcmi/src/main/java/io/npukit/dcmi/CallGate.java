@@ -54,16 +54,19 @@ final class CallGate {
     private final String first;
     private final long due;
     private final CompletableFuture<Reading<T>> result = new CompletableFuture<>();
+    private final boolean changes;
     private volatile String current;
+    private volatile boolean abandoned;
 
-    private Call(String function, long due) {
+    private Call(String function, long due, boolean changes) {
+      this.changes = changes;
       this.first = function;
       this.current = function;
       this.due = due;
     }
 
     private static <T> Call<T> stalled(String function) {
-      Call<T> call = new Call<>(function, System.nanoTime());
+      Call<T> call = new Call<>(function, System.nanoTime(), false);
       call.result.complete(new Reading.Stalled<>(function));
       return call;
     }
@@ -73,8 +76,10 @@ final class CallGate {
       try {
         return result.get(due - System.nanoTime(), TimeUnit.NANOSECONDS);
       } catch (TimeoutException e) {
+        abandoned = true;
         return new Reading.Stalled<>(current);
       } catch (InterruptedException e) {
+        abandoned = true;
         Thread.currentThread().interrupt();
         return new Reading.Stalled<>(current);
       } catch (ExecutionException e) {
@@ -91,6 +96,24 @@ final class CallGate {
     }
   }
 
+  /** Returns whether the caller of the task on this thread has given up. */
+  static boolean isAbandoned() {
+    return Thread.currentThread() instanceof Worker worker
+        && worker.current != null
+        && worker.current.abandoned;
+  }
+
+  /**
+   * Runs a task that changes the hardware, after the previous one in the same lane. If its caller
+   * gives up before it has begun, it never runs.
+   */
+  <T> Reading<T> change(
+      String function, String lane, Duration deadline, Supplier<Reading<T>> task) {
+    Supplier<Reading<T>> unlessAbandoned =
+        () -> isAbandoned() ? new Reading.Stalled<>(function) : task.get();
+    return admit(function, lane, deadline, true, unlessAbandoned).await();
+  }
+
   <T> Reading<T> call(
       String function, Object subject, Duration deadline, Supplier<Reading<T>> task) {
     return start(function, subject, deadline, task).await();
@@ -101,11 +124,15 @@ final class CallGate {
    * do not share an answer, which could predate the event that made the second caller ask.
    */
   <T> Call<T> start(String function, Object subject, Duration deadline, Supplier<Reading<T>> task) {
+    return admit(function, function + " " + subject, deadline, false, task);
+  }
+
+  private <T> Call<T> admit(
+      String function, String key, Duration deadline, boolean changes, Supplier<Reading<T>> task) {
     long now = System.nanoTime();
-    Call<T> call = new Call<>(function, now + deadline.toNanos());
+    Call<T> call = new Call<>(function, now + deadline.toNanos(), changes);
     // Lets an init in between busy callers, but only briefly: it may be waiting for a stuck chip.
     long giveWayUntil = now + deadline.toNanos() / 4;
-    String key = function + " " + subject;
     synchronized (this) {
       while (true) {
         Call<?> blocker = exclusive != null ? exclusive : outstanding.get(key);
@@ -121,18 +148,27 @@ final class CallGate {
         return Call.stalled(function);
       }
       outstanding.put(key, call);
+      if (changes) {
+        notifyAll(); // An init that is waiting must give up.
+      }
     }
     launch(key, call, task);
     return call;
   }
 
-  /** Runs a task that nothing overlaps, or names the stuck function that prevents it. */
+  /** Runs a task that nothing overlaps, or names the stuck call or the change that prevents it. */
   <T> Reading<T> callAlone(String function, Duration deadline, Supplier<Reading<T>> task) {
-    Call<T> call = new Call<>(function, System.nanoTime() + deadline.toNanos());
+    Call<T> call = new Call<>(function, System.nanoTime() + deadline.toNanos(), false);
     synchronized (this) {
       waitingForExclusive++;
       try {
         for (Call<?> first = firstDue(); first != null; first = firstDue()) {
+          // Queries give way while this waits, and a change can take minutes.
+          for (Call<?> other : outstanding.values()) {
+            if (other.changes) {
+              return new Reading.Stalled<>(other.current);
+            }
+          }
           if (!waitUntil(earlier(call.due, first.due))) {
             return new Reading.Stalled<>(first.current);
           }

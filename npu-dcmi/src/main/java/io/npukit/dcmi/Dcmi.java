@@ -30,6 +30,9 @@ public final class Dcmi {
     private OptionalInt trustedOwner = OptionalInt.empty();
     private Duration deadline = Duration.ofSeconds(2);
     private Duration initDeadline = Duration.ofSeconds(30);
+    private Duration vnpuDeadline = Duration.ofSeconds(15);
+    private Duration resetDeadline = Duration.ofMinutes(2);
+    private Duration resetPause = Duration.ofSeconds(3);
 
     private Builder() {}
 
@@ -64,6 +67,27 @@ public final class Dcmi {
       return this;
     }
 
+    /** Sets how long creating or destroying a vNPU may take; the default is 15 seconds. */
+    public Builder vnpuDeadline(Duration deadline) {
+      this.vnpuDeadline = checked(deadline);
+      return this;
+    }
+
+    /** Sets how long a reset may take, without the boot that follows; the default is 2 minutes. */
+    public Builder resetDeadline(Duration deadline) {
+      this.resetDeadline = checked(deadline);
+      return this;
+    }
+
+    /** Sets the pause before an out-of-band reset's last step; the default is 3 seconds. */
+    public Builder resetPause(Duration pause) {
+      if (pause.isNegative() || pause.compareTo(LONGEST_DEADLINE) > 0) {
+        throw new IllegalArgumentException("The pause must be zero to a day, got " + pause);
+      }
+      this.resetPause = pause;
+      return this;
+    }
+
     /**
      * Finds, checks, loads and initialises the library.
      *
@@ -76,7 +100,8 @@ public final class Dcmi {
       Path path = LibrarySearch.onThisHost(new TrustRules(trustedOwner)).find(libraryPath);
       LoadedLibrary library = LoadedLibrary.at(path);
       library.start(initDeadline);
-      return new NativeDriver(library, deadline, initDeadline);
+      return new NativeDriver(
+          library, new Timing(deadline, initDeadline, vnpuDeadline, resetDeadline, resetPause));
     }
 
     private static Duration checked(Duration deadline) {

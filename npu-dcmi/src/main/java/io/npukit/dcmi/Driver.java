@@ -1,5 +1,8 @@
 package io.npukit.dcmi;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -9,6 +12,13 @@ import java.util.function.Consumer;
  * <p>Thread-safe. Each query blocks at most until its deadline and never throws for a driver error:
  * the {@link Reading} says what happened. An interrupted caller gets {@link Reading.Stalled} and
  * keeps its interrupt flag. After {@link #close()} every query is {@link Reading.Stalled}.
+ *
+ * <p>Creating or destroying a vNPU and the two resets are <em>changes</em>. Each has a long
+ * deadline, is never answered from another call or from memory, and delays no query. On one chip,
+ * changes to vNPUs take turns, and so do resets. <b>{@link Reading.Stalled} may mean that a change
+ * still happens</b>, because a call that has begun cannot be stopped. One that had not begun by
+ * then never runs. Even {@link Reading.Failed} can follow a change that took effect, so after
+ * either, read the state again.
  */
 public interface Driver extends AutoCloseable {
   /**
@@ -24,8 +34,8 @@ public interface Driver extends AutoCloseable {
   /**
    * Initialises the driver again, which is the only way to see cards that were booting or absent,
    * and then scans. No other call may overlap that, so the answer is {@link Reading.Stalled} while
-   * one is stuck. Queries made while it runs wait for it, up to their deadlines. Addresses and
-   * logic IDs from earlier scans may change.
+   * one is stuck or a change is under way. Queries made while it runs wait for it, up to their
+   * deadlines. Addresses and logic IDs from earlier scans may change.
    */
   Reading<Inventory> rescan();
 
@@ -53,6 +63,53 @@ public interface Driver extends AutoCloseable {
 
   /** Returns how many vNPUs are carved out of the chip; unsupported where there can be none. */
   Reading<Integer> vnpuCount(ChipAddress chip);
+
+  /**
+   * Returns all the chip's vNPUs in ascending order of ID, or fails if one cannot be read, as when
+   * it is destroyed meanwhile. Unsupported where there can be none.
+   */
+  Reading<List<Vnpu>> vnpus(ChipAddress chip);
+
+  /**
+   * Creates a vNPU under exactly this ID, and returns the ID and group that the driver reports. It
+   * outlives this process. {@link Reading.Stalled} may mean that it is still created.
+   *
+   * @param id a free one of {@link VnpuId#slotsOf}
+   * @param template such as {@code vir04_3c}; one that the chip lacks fails with -8001
+   * @param group the resource group; empty lets the driver choose
+   */
+  Reading<Vnpu> createVnpu(ChipAddress chip, VnpuId id, String template, OptionalInt group);
+
+  /**
+   * Destroys one vNPU, and fails if the chip has no such vNPU. The value is always {@code true}.
+   * {@link Reading.Stalled} may mean that it is still destroyed.
+   */
+  Reading<Boolean> destroyVnpu(ChipAddress chip, VnpuId id);
+
+  /**
+   * Resets the chip in band, <b>and with it every chip of its product's reset group</b>. The caller
+   * must make sure that all are idle, and afterwards wait for {@link #hasBooted} on each. Either
+   * chip of an Atlas 300I Duo may be named. The value is always {@code true}. {@link
+   * Reading.Stalled} may mean that the reset still happens.
+   */
+  Reading<Boolean> reset(ChipAddress chip);
+
+  /**
+   * Like {@link #reset}, but through the BMC: checks the channel, detaches the chips, resets them,
+   * pauses and attaches them again. Unsupported except on A3. If the channel is down it changes
+   * nothing and fails with -8016 (reset cancelled). Once it has detached the chips it runs to its
+   * end, even if the reset fails or the answer was {@link Reading.Stalled}.
+   */
+  Reading<Boolean> resetOutOfBand(ChipAddress chip);
+
+  /** Returns whether the chip has finished booting. Early in a reset the query may fail. */
+  Reading<Boolean> hasBooted(ChipAddress chip);
+
+  /**
+   * Returns the card that shares network ports with this chip's card and is reset with it, or empty
+   * if there is none. Unsupported except on A3.
+   */
+  Reading<Optional<CardId>> brotherCard(ChipAddress chip);
 
   /** Returns the chip's AI cores; unsupported where there can be no vNPUs. */
   Reading<Integer> aiCoreCount(ChipAddress chip);

@@ -15,14 +15,18 @@ final class LoadedLibrary {
 
   private final Path path;
   private final Binding binding;
+  private final VnpuBinding vnpus;
+  private final ResetBinding resets;
   private final CallGate gate = new CallGate();
   private final AtomicInteger generation = new AtomicInteger();
   private final EventSource events;
   private volatile boolean initialised;
 
-  private LoadedLibrary(Path path, Binding binding) {
+  private LoadedLibrary(Path path, Symbols symbols) {
     this.path = path;
-    this.binding = binding;
+    this.binding = new Binding(symbols);
+    this.vnpus = new VnpuBinding(binding, symbols);
+    this.resets = new ResetBinding(binding, symbols);
     this.events = new EventSource(binding);
   }
 
@@ -30,7 +34,7 @@ final class LoadedLibrary {
     synchronized (LOADED) {
       LoadedLibrary library = LOADED.get(realPath);
       if (library == null) {
-        library = new LoadedLibrary(realPath, new Binding(new Symbols(JnaLoader.open(realPath))));
+        library = new LoadedLibrary(realPath, new Symbols(JnaLoader.open(realPath)));
         LOADED.put(realPath, library);
       }
       return library;
@@ -39,6 +43,14 @@ final class LoadedLibrary {
 
   Binding binding() {
     return binding;
+  }
+
+  VnpuBinding vnpus() {
+    return vnpus;
+  }
+
+  ResetBinding resets() {
+    return resets;
   }
 
   CallGate gate() {

@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -20,12 +22,22 @@ import org.jspecify.annotations.Nullable;
 public final class SimulatedDriver implements Driver {
   private static final class State {
     final Set<FaultCode> faults = new HashSet<>();
+    final Set<FaultCode> surviving = new HashSet<>();
+    final Chip chip;
+    final SimulatedPartitions partitions;
+    int processes;
+    int resets;
+    boolean bootHeld;
+    boolean booting;
     boolean lost;
     boolean linkUp = true;
     String address;
     final SuperPodInfo superPod;
 
-    State(PhysicalId id) {
+    State(SimulatedMachine machine, Chip chip) {
+      PhysicalId id = chip.physicalId();
+      this.chip = chip;
+      partitions = new SimulatedPartitions(machine, id);
       address = "192.168.0." + (200 + id.value());
       superPod = SimulatedMachine.superPodOf(id);
     }
@@ -43,7 +55,7 @@ public final class SimulatedDriver implements Driver {
     this.machine = machine;
     this.inventory = new Inventory(machine.chips(), List.of());
     for (Chip chip : inventory.chips()) {
-      states.put(chip.address(), new State(chip.physicalId()));
+      states.put(chip.address(), new State(machine, chip));
     }
   }
 
@@ -90,6 +102,38 @@ public final class SimulatedDriver implements Driver {
   /** Sets the address of a chip's RoCE port, which at first is 192.168.0.(200 + physical ID). */
   public synchronized void setDeviceIp(PhysicalId chip, String address) {
     state(chip).address = address;
+  }
+
+  /** Sets how many processes use a chip. A reset ends them. */
+  public synchronized void setProcessCount(PhysicalId chip, int count) {
+    state(chip).processes = count;
+  }
+
+  /** Marks one of the chip's vNPUs as used by a container, which protects it, or as unused. */
+  public synchronized void setVnpuUsed(PhysicalId chip, VnpuId id, boolean used) {
+    state(chip).partitions.setUsed(id, used);
+  }
+
+  /** Forgets every vNPU, as a reboot without restore does. */
+  public synchronized void forgetVnpus() {
+    states.values().forEach(state -> state.partitions.clear());
+  }
+
+  /** Makes resets leave this fault active on the chip. They clear any other, without an event. */
+  public synchronized void surviveResets(PhysicalId chip, FaultCode code) {
+    state(chip).surviving.add(code);
+  }
+
+  /** While held, a chip that is reset stays not ready. Otherwise it boots at once. */
+  public synchronized void setBootHeld(PhysicalId chip, boolean held) {
+    State state = state(chip);
+    state.bootHeld = held;
+    state.booting &= held;
+  }
+
+  /** Returns how many resets have taken the chip down, whichever chip they named. */
+  public synchronized int resetCount(PhysicalId chip) {
+    return state(chip).resets;
   }
 
   @Override
@@ -139,12 +183,65 @@ public final class SimulatedDriver implements Driver {
 
   @Override
   public Reading<Integer> processCount(ChipAddress chip) {
-    return read(Binding.PROCESSES, true, chip, state -> 0);
+    return read(Binding.PROCESSES, true, chip, state -> state.processes);
   }
 
   @Override
   public Reading<Integer> vnpuCount(ChipAddress chip) {
-    return read(Binding.DEVICE_INFO, machine.hasEventsAndVnpus(), chip, state -> 0);
+    return vnpus(chip).map(List::size);
+  }
+
+  @Override
+  public Reading<List<Vnpu>> vnpus(ChipAddress chip) {
+    return read(
+        Binding.DEVICE_INFO, machine.hasEventsAndVnpus(), chip, state -> state.partitions.list());
+  }
+
+  @Override
+  public Reading<Vnpu> createVnpu(ChipAddress chip, VnpuId id, String template, OptionalInt group) {
+    return read(
+            VnpuBinding.CREATE,
+            machine.hasEventsAndVnpus(),
+            chip,
+            state -> state.partitions.create(id, template, group))
+        .flatMap(outcome -> outcome);
+  }
+
+  @Override
+  public Reading<Boolean> destroyVnpu(ChipAddress chip, VnpuId id) {
+    return read(
+            VnpuBinding.DESTROY,
+            machine.hasEventsAndVnpus(),
+            chip,
+            state -> state.partitions.destroy(id))
+        .flatMap(outcome -> outcome);
+  }
+
+  @Override
+  public synchronized Reading<Boolean> reset(ChipAddress chip) {
+    return find(ResetBinding.RESET, true, chip).flatMap(this::resetGroup);
+  }
+
+  @Override
+  public synchronized Reading<Boolean> resetOutOfBand(ChipAddress chip) {
+    return find(ResetBinding.CHANNEL_STATE, machine.family() == Family.ASCEND_A3, chip)
+        .flatMap(this::resetGroup);
+  }
+
+  @Override
+  public synchronized Reading<Boolean> hasBooted(ChipAddress chip) {
+    return find(ResetBinding.BOOT_STATUS, true, chip)
+        .flatMap(
+            state ->
+                state.lost
+                    ? new Reading.Failed<>(ResetBinding.BOOT_STATUS, ReturnCode.NOT_READY)
+                    : new Reading.Value<>(!state.booting));
+  }
+
+  @Override
+  public synchronized Reading<Optional<CardId>> brotherCard(ChipAddress chip) {
+    return find(ResetBinding.BROTHER, machine.family() == Family.ASCEND_A3, chip)
+        .map(state -> machine.brotherOf(state.chip));
   }
 
   @Override
@@ -197,6 +294,15 @@ public final class SimulatedDriver implements Driver {
 
   private synchronized <T> Reading<T> read(
       String function, boolean supported, ChipAddress chip, Function<State, T> answer) {
+    return find(function, supported, chip)
+        .flatMap(
+            state ->
+                state.lost || state.booting
+                    ? new Reading.Failed<>(function, ReturnCode.NOT_READY)
+                    : new Reading.Value<>(answer.apply(state)));
+  }
+
+  private Reading<State> find(String function, boolean supported, ChipAddress chip) {
     if (closed) {
       return new Reading.Stalled<>(function);
     }
@@ -204,12 +310,19 @@ public final class SimulatedDriver implements Driver {
     if (state == null) {
       return new Reading.Failed<>(function, ReturnCode.BAD_ARGUMENT);
     }
-    if (!supported) {
-      return new Reading.Unsupported<>(function);
+    return supported ? new Reading.Value<>(state) : new Reading.Unsupported<>(function);
+  }
+
+  private Reading<Boolean> resetGroup(State called) {
+    for (Chip chip : machine.resetGroup(called.chip)) {
+      State state = state(chip.physicalId());
+      state.resets++;
+      state.processes = 0;
+      state.lost = false;
+      state.booting = state.bootHeld;
+      state.faults.retainAll(state.surviving);
     }
-    return state.lost
-        ? new Reading.Failed<>(function, ReturnCode.NOT_READY)
-        : new Reading.Value<>(answer.apply(state));
+    return new Reading.Value<>(true);
   }
 
   private State state(PhysicalId id) {

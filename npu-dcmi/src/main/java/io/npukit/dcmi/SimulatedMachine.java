@@ -89,6 +89,30 @@ record SimulatedMachine(
         (server << 22) | ((chip / 2) << 18) | ((chip % 2) << 16) | chip, 7, server);
   }
 
+  /** Returns the chips that a reset of this one takes down, itself included. */
+  List<Chip> resetGroup(Chip chip) {
+    return chips().stream().filter(other -> resetGroupOf(other) == resetGroupOf(chip)).toList();
+  }
+
+  private int resetGroupOf(Chip chip) {
+    int physical = chip.physicalId().value();
+    return switch (family) {
+      case ASCEND_310, ASCEND_310B -> physical;
+      case ASCEND_310P -> physical / chipsPerCard;
+      // Board 1 is the 300T, a card without HCCS.
+      case ASCEND_910 -> boardId == 0x01 ? physical : physical / 4;
+      case ASCEND_A2 -> 0;
+      case ASCEND_A3 -> physical / chipsPerCard % 4;
+    };
+  }
+
+  Optional<CardId> brotherOf(Chip chip) {
+    return resetGroup(chip).stream()
+        .map(other -> other.address().card())
+        .filter(card -> !card.equals(chip.address().card()))
+        .findFirst();
+  }
+
   boolean hasNetwork() {
     return family == Family.ASCEND_910 || family == Family.ASCEND_A2 || family == Family.ASCEND_A3;
   }
@@ -98,7 +122,7 @@ record SimulatedMachine(
       case ASCEND_310, ASCEND_310B -> 2;
       case ASCEND_310P -> 8;
       case ASCEND_910 -> 32;
-      case ASCEND_A2, ASCEND_A3 -> 20;
+      case ASCEND_A2, ASCEND_A3 -> chipName.startsWith("910B2") ? 24 : 20;
     };
   }
 

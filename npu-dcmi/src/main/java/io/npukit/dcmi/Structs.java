@@ -95,6 +95,73 @@ final class Structs {
     }
   }
 
+  /**
+   * {@code dcmi_vdev_query_stru}, with its {@code dcmi_vdev_query_info} laid out in place. The ID
+   * is an input. The driver puts the group into {@code baseGroup} and never fills {@code group}.
+   */
+  @FieldOrder({
+    "vnpuId",
+    "padding",
+    "name",
+    "status",
+    "containerUsed",
+    "functionId",
+    "group",
+    "containerId",
+    "tokens",
+    "baseGroup",
+    "baseRest",
+    "computing",
+    "media"
+  })
+  public static final class VnpuQuery extends Structure {
+    public int vnpuId;
+    public int padding;
+    public byte[] name = new byte[16];
+    public int status;
+    public int containerUsed;
+    public int functionId;
+    public int group;
+    public long containerId;
+    public long[] tokens = new long[3];
+    public int baseGroup;
+    public byte[] baseRest = new byte[36];
+    public long[] computing = new long[12];
+    public int[] media = new int[14];
+
+    VnpuQuery(Pointer memory) {
+      super(memory);
+    }
+  }
+
+  /** {@code dcmi_create_vdev_res_stru}. */
+  @FieldOrder({"vnpuId", "group", "template", "reserved"})
+  public static final class VnpuRequest extends Structure {
+    public int vnpuId;
+    public int group;
+    public byte[] template = new byte[32];
+    public byte[] reserved = new byte[64];
+
+    VnpuRequest(Pointer memory) {
+      super(memory);
+    }
+  }
+
+  /** {@code dcmi_create_vdev_out}. */
+  @FieldOrder({"vnpuId", "bus", "device", "function", "group", "reserved"})
+  public static final class CreatedVnpu extends Structure {
+    public int vnpuId;
+    public int bus;
+    public int device;
+    public int function;
+    public int group;
+    public byte[] reserved = new byte[32];
+
+    CreatedVnpu(Pointer memory) {
+      super(memory);
+    }
+  }
+
   /** {@code dcmi_hbm_info}. */
   @FieldOrder({"megabytes", "megahertz", "usedMegabytes", "temperature", "bandwidthPercent"})
   public static final class HbmInfo extends Structure {

@@ -28,19 +28,13 @@ final class Symbols {
    * @param subject what the call is about; support may differ from one subject to the next
    */
   Reading<Boolean> call(String function, String subject, Object... arguments) {
-    CallGate.entering(function);
     String key = function + " " + subject;
     if (unsupported.contains(key)) {
       return new Reading.Unsupported<>(function);
     }
-    Optional<Function> symbol = functions.computeIfAbsent(function, this::lookUp);
-    int code =
-        symbol.isPresent() ? symbol.get().invokeInt(arguments) : ReturnCode.UNSUPPORTED.value();
-    if (code == 0) {
-      return new Reading.Value<>(true);
-    }
-    if (code != ReturnCode.UNSUPPORTED.value()) {
-      return new Reading.Failed<>(function, new ReturnCode(code));
+    Reading<Boolean> result = callAfresh(function, arguments);
+    if (!(result instanceof Reading.Unsupported)) {
+      return result;
     }
     unsupported.add(key);
     // Whoever asked for an init reports its failure.
@@ -48,9 +42,27 @@ final class Symbols {
       LOG.info(
           "{} is {}; doing without it",
           function,
-          symbol.isPresent() ? "unsupported on " + subject : "missing from this driver");
+          has(function) ? "unsupported on " + subject : "missing from this driver");
     }
     return new Reading.Unsupported<>(function);
+  }
+
+  /** Like {@link #call}, but always asks the driver and remembers nothing. */
+  Reading<Boolean> callAfresh(String function, Object... arguments) {
+    CallGate.entering(function);
+    Optional<Function> symbol = functions.computeIfAbsent(function, this::lookUp);
+    int code =
+        symbol.isPresent() ? symbol.get().invokeInt(arguments) : ReturnCode.UNSUPPORTED.value();
+    if (code == 0) {
+      return new Reading.Value<>(true);
+    }
+    return code == ReturnCode.UNSUPPORTED.value()
+        ? new Reading.Unsupported<>(function)
+        : new Reading.Failed<>(function, new ReturnCode(code));
+  }
+
+  boolean has(String function) {
+    return functions.computeIfAbsent(function, this::lookUp).isPresent();
   }
 
   /** After an init, the same address may be another chip. */

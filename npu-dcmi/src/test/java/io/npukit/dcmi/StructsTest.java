@@ -43,6 +43,21 @@ class StructsTest {
         360,
         "vnpuCount vdev_num 0, vnpuIds vdev_id 4, groupCount vfg_num 132, groupBitmap vfg_bitmap 136, base base 144, aiCores aic 208, vectorCores aiv 212, computing computing 216, media media 304");
     check(
+        new Structs.VnpuQuery(memory),
+        "vdev_query",
+        264,
+        "vnpuId vdev_id 0, name info.name 8, status info.status 24, containerUsed info.is_container_used 28, functionId info.vfid 32, group info.vfg_id 36, containerId info.container_id 40, tokens info.base.token 48, baseGroup info.base.vfg_id 72, baseRest info.base.vip_mode 76, computing info.computing 112, media info.media 208");
+    check(
+        new Structs.VnpuRequest(memory),
+        "create_vdev_res",
+        104,
+        "vnpuId vdev_id 0, group vfg_id 4, template template_name 8, reserved reserved 40");
+    check(
+        new Structs.CreatedVnpu(memory),
+        "create_vdev_out",
+        52,
+        "vnpuId vdev_id 0, bus pcie_bus 4, device pcie_device 8, function pcie_func 12, group vfg_id 16, reserved reserved 20");
+    check(
         new Structs.HbmInfo(memory),
         "hbm_info",
         32,

@@ -75,6 +75,37 @@ struct soc_total_resource {
   float media[14];
 };
 
+struct base_resource {
+  uint64_t token, token_max, task_timeout;
+  uint32_t vfg_id;
+  uint8_t vip_mode, reserved[31];
+};
+
+struct vdev_query_info {
+  char name[16];
+  uint32_t status, is_container_used, vfid, vfg_id;
+  uint64_t container_id;
+  struct base_resource base;
+  uint64_t computing[12];
+  float media[14];
+};
+
+struct vdev_query {
+  uint32_t vdev_id;
+  struct vdev_query_info info;
+};
+
+struct create_vdev_res {
+  uint32_t vdev_id, vfg_id;
+  char template_name[32];
+  uint8_t reserved[64];
+};
+
+struct create_vdev_out {
+  uint32_t vdev_id, pcie_bus, pcie_device, pcie_func, vfg_id;
+  uint8_t reserved[32];
+};
+
 struct hbm_info {
   uint64_t memory_size;
   uint32_t freq;

@@ -70,7 +70,7 @@ EXPORT int dcmi_get_device_info(int card, int index, int command, unsigned subco
       total->vdev_id[i] = (uint32_t)(100 + 16 * call.chip->physical + i);
     }
     total->vdev_num = (uint32_t)answer(&call, call.chip->now.vnpus);
-    total->aic = call.chip->family == F310P ? 8 : call.chip->family == F910 ? 32 : 20;
+    total->aic = call.chip->family == F310P ? 8 : call.chip->family == F910 ? 32 : strncmp(call.chip->name, "910B2", 5) == 0 ? 24 : 20;
   }
   return end(&call);
 }

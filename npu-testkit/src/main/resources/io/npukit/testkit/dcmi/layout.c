@@ -43,6 +43,19 @@ static const struct {
     FIELD(soc_total_resource, base), FIELD(soc_total_resource, aic), FIELD(soc_total_resource, aiv),
     FIELD(soc_total_resource, computing), FIELD(soc_total_resource, media),
 
+    SIZE(vdev_query), FIELD(vdev_query, vdev_id), FIELD(vdev_query, info.name),
+    FIELD(vdev_query, info.status), FIELD(vdev_query, info.is_container_used),
+    FIELD(vdev_query, info.vfid), FIELD(vdev_query, info.vfg_id), FIELD(vdev_query, info.container_id),
+    FIELD(vdev_query, info.base.token), FIELD(vdev_query, info.base.vfg_id),
+    FIELD(vdev_query, info.base.vip_mode), FIELD(vdev_query, info.computing), FIELD(vdev_query, info.media),
+
+    SIZE(create_vdev_res), FIELD(create_vdev_res, vdev_id), FIELD(create_vdev_res, vfg_id),
+    FIELD(create_vdev_res, template_name), FIELD(create_vdev_res, reserved),
+
+    SIZE(create_vdev_out), FIELD(create_vdev_out, vdev_id), FIELD(create_vdev_out, pcie_bus),
+    FIELD(create_vdev_out, pcie_device), FIELD(create_vdev_out, pcie_func),
+    FIELD(create_vdev_out, vfg_id), FIELD(create_vdev_out, reserved),
+
     SIZE(hbm_info), FIELD(hbm_info, memory_size), FIELD(hbm_info, freq),
     FIELD(hbm_info, memory_usage), FIELD(hbm_info, temp), FIELD(hbm_info, bandwith_util_rate),
 
