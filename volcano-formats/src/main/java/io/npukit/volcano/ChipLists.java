@@ -65,9 +65,21 @@ public record ChipLists(
    *     writes at start, or if there are free lists of several types
    */
   public static ChipLists from(Map<String, String> deviceList) throws FormatException {
-    DeviceType type = typeOf(deviceList);
-    if (!deviceList.containsKey(type.resource() + UNHEALTHY)) {
-      throw SOURCE.refuse("it has no key " + type.resource() + UNHEALTHY);
+    return from(typeOf(deviceList), deviceList);
+  }
+
+  /**
+   * Reads the keys of a type that the caller knows, as it must if the type is renamed. Otherwise as
+   * {@link #from(Map)}.
+   *
+   * @throws FormatException if a list is malformed or missing
+   */
+  public static ChipLists from(DeviceType type, Map<String, String> deviceList)
+      throws FormatException {
+    for (String key : List.of(type.resource(), type.resource() + UNHEALTHY)) {
+      if (!deviceList.containsKey(key)) {
+        throw SOURCE.refuse("it has no key " + key);
+      }
     }
     return new ChipLists(
         type,
@@ -115,7 +127,7 @@ public record ChipLists(
     // On Ascend 310 nodes the vendor's v7.3 plugin writes its faults under the key of the 310P.
     String misplaced =
         type.name().equals("Ascend310")
-            ? deviceList.getOrDefault(DeviceType.DOMAIN + "Ascend310P" + FAULT, "")
+            ? deviceList.getOrDefault(type.resource() + "P" + FAULT, "")
             : "";
     return deviceList.getOrDefault(type.resource() + FAULT, misplaced);
   }

@@ -52,7 +52,7 @@ final class FaultList {
       String faultType = entry.field("fault_type").text();
       for (Kind kind : Kind.values()) {
         if (faultType(kind).equals(faultType)) {
-          int chip = type.id(SOURCE, DeviceType.wholeChip(entry.field("npu_name").text()));
+          int chip = type.chipBehind(SOURCE, entry.field("npu_name").text());
           String level = entry.textOrEmpty("fault_level");
           faults.add(new ChipFault(chip, kind, level, codes(entry, level)));
         }

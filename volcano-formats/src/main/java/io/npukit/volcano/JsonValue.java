@@ -69,6 +69,19 @@ final class JsonValue {
         .map(value -> new JsonValue(source, key, value));
   }
 
+  /** Finds a field as Go does: in any letter case, and the last of several. */
+  Optional<JsonValue> optionalInAnyCase(String key) throws FormatException {
+    return object().entrySet().stream()
+        .filter(member -> member.getKey().equalsIgnoreCase(key) && !member.getValue().isJsonNull())
+        .reduce((earlier, later) -> later)
+        .map(member -> new JsonValue(source, key, member.getValue()));
+  }
+
+  /** Returns the same value under the name by which errors should call it. */
+  JsonValue named(String newName) {
+    return new JsonValue(source, newName, element);
+  }
+
   /** Returns a field's text, which is empty if the field is absent. */
   String textOrEmpty(String key) throws FormatException {
     Optional<JsonValue> value = optional(key);

@@ -78,14 +78,26 @@ public record NodeMetadata(
    */
   public static Optional<NodeMetadata> from(Map<String, String> annotations)
       throws FormatException {
-    String json = annotations.get(CHIPS);
-    Map<String, JsonValue> byName =
-        new HashMap<>(json == null ? Map.of() : JsonValue.parse(SOURCE, json).members());
-    byName.keySet().removeIf(DeviceType::isVnpu);
+    Optional<String> chip =
+        devices(annotations).keySet().stream()
+            .filter(name -> VnpuName.parse(name).isEmpty())
+            .findFirst();
+    return chip.isEmpty() ? Optional.empty() : from(typeOf(chip.get()), annotations);
+  }
+
+  /**
+   * Reads the chips of a type that the caller knows, as it must if the type is renamed. Otherwise
+   * as {@link #from(Map)}.
+   *
+   * @throws FormatException if one of the four is malformed, or a chip is of another type
+   */
+  public static Optional<NodeMetadata> from(DeviceType type, Map<String, String> annotations)
+      throws FormatException {
+    Map<String, JsonValue> byName = new HashMap<>(devices(annotations));
+    byName.keySet().removeIf(type::isVnpu);
     if (byName.isEmpty()) {
       return Optional.empty();
     }
-    DeviceType type = typeOf(byName.keySet().iterator().next());
     Map<Integer, Address> chips = new HashMap<>();
     for (Map.Entry<String, JsonValue> chip : byName.entrySet()) {
       chips.put(type.id(SOURCE, chip.getKey()), read(chip.getValue()));
@@ -104,6 +116,12 @@ public record NodeMetadata(
    */
   public static boolean isLeftover(String annotationKey) {
     return LEFTOVER.matcher(annotationKey).matches();
+  }
+
+  private static Map<String, JsonValue> devices(Map<String, String> annotations)
+      throws FormatException {
+    String json = annotations.get(CHIPS);
+    return json == null ? Map.of() : JsonValue.parse(SOURCE, json).members();
   }
 
   private static DeviceType typeOf(String chipName) throws FormatException {

@@ -69,6 +69,23 @@ public final class NodeReport {
     return new NodeReport(name, Map.copyOf(labels), metadata, deviceInfo, lists);
   }
 
+  /**
+   * Reads a node of a type that the caller knows, as it must if the type is renamed.
+   *
+   * @throws FormatException if the lists or the annotations are malformed, or of another type
+   */
+  public static NodeReport read(
+      DeviceType type,
+      String name,
+      Map<String, String> labels,
+      Map<String, String> annotations,
+      DeviceInfo deviceInfo)
+      throws FormatException {
+    ChipLists lists = ChipLists.from(type, deviceInfo.deviceList());
+    return new NodeReport(
+        name, Map.copyOf(labels), NodeMetadata.from(type, annotations), deviceInfo, lists);
+  }
+
   /** Returns the node's kind of chip, which {@link PodAnnotations#claim} needs. */
   public DeviceType type() {
     return lists.type();

@@ -4,6 +4,7 @@ import io.npukit.allocator.ChipSet;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /**
  * The annotations by which a scheduler claims chips for a pod and the node answers. The claim
@@ -22,7 +23,7 @@ public final class PodAnnotations {
   /** The device IDs that the kubelet believes the pod to have. */
   public static final String KUBELET_IDS = "huawei.com/kltDev";
 
-  /** Holds a {@link PodConfiguration}. */
+  /** Holds a {@link PodConfiguration}, unless {@link DeviceType#configurationKey} is another. */
   public static final String CONFIGURATION =
       "ascend.kubectl.kubernetes.io/ascend-910-configuration";
 
@@ -62,17 +63,34 @@ public final class PodAnnotations {
     if (chips.isEmpty()) {
       throw new IllegalArgumentException("A claim needs a chip. Bind other pods without one.");
     }
-    Decimals.check("The time of a claim", predicateTimeNanos, Long.MAX_VALUE);
-    return Map.of(
-        type.resource(), type.join(chips), PREDICATE_TIME, Long.toString(predicateTimeNanos));
+    return claim(type.resource(), type.join(chips), predicateTimeNanos);
   }
 
   /**
-   * Returns every chip of the type that the claim or {@link #REAL} names, and so may not be given
-   * to another pod. A malformed name is skipped and does not hide the others.
+   * Returns the annotations that a scheduler binds a pod with that asks for AI cores.
+   *
+   * @param predicateTimeNanos the time of the choice, in Unix nanoseconds
+   * @throws IllegalArgumentException if the time is negative
+   */
+  public static Map<String, String> claim(CoreClaim claim, long predicateTimeNanos) {
+    return claim(CoreClaim.RESOURCE, claim.text(), predicateTimeNanos);
+  }
+
+  private static Map<String, String> claim(String key, String value, long predicateTimeNanos) {
+    Decimals.check("The time of a claim", predicateTimeNanos, Long.MAX_VALUE);
+    return Map.of(key, value, PREDICATE_TIME, Long.toString(predicateTimeNanos));
+  }
+
+  /**
+   * Returns every chip of the type that the claim, a {@link CoreClaim} or {@link #REAL} names,
+   * whole or by a vNPU, and so may not be given whole to another pod. A malformed name is skipped
+   * and does not hide the others. A renamed type's claim also counts under its standard key.
    */
   public static ChipSet named(DeviceType type, Map<String, String> annotations) {
-    return type.wellFormed(annotations.getOrDefault(type.resource(), ""))
-        .union(type.wellFormed(annotations.getOrDefault(REAL, "")));
+    ChipSet byCores = CoreClaims.legibleChips(annotations.getOrDefault(CoreClaim.RESOURCE, ""));
+    return Stream.of(type.resource(), DeviceType.DOMAIN + type.name(), REAL)
+        .distinct()
+        .map(key -> type.wellFormed(annotations.getOrDefault(key, "")))
+        .reduce(byCores, ChipSet::union);
   }
 }

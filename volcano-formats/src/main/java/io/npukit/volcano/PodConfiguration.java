@@ -8,7 +8,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
- * A pod's chips and their addresses: the value of {@link PodAnnotations#CONFIGURATION}. The v3.0
+ * A pod's chips and their addresses: the value of {@link DeviceType#configurationKey}. The v3.0
  * form has none of the optional parts, and the v7.3 form has them all.
  *
  * @param podName the pod's name
@@ -35,7 +35,9 @@ public record PodConfiguration(
   }
 
   /**
-   * One chip of a pod.
+   * One chip of a pod. The vendor writes a vNPU under the ID of its chip, never its own. A dynamic
+   * one looks like the whole chip. A static one has no super device ID, and the address {@code
+   * 127.0.0.1}, or none on an inference server.
    *
    * @param id the physical ID
    * @param ip the address of its network port; empty if it has none

@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 
 /**
  * The Node labels that hold back healed chips when {@code -autoStowing} is off. An administrator
- * releases the chips by deleting the label.
+ * releases the chips by deleting the label. A renamed type keeps the standard keys.
  */
 public final class RecoverLabels {
   private static final Pattern DOT = Pattern.compile("\\.");
@@ -20,12 +20,12 @@ public final class RecoverLabels {
 
   /** Returns the key of the label for chips that are healthy again. */
   public static String chips(DeviceType type) {
-    return type.resource() + "-Recover";
+    return type.standard().resource() + "-Recover";
   }
 
   /** Returns the key of the label for chips whose network port is healthy again. */
   public static String network(DeviceType type) {
-    return type.resource() + "-NetworkRecover";
+    return type.standard().resource() + "-NetworkRecover";
   }
 
   /**
