@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The vendor's file {@link #PATH}, which gives resources and chips other names. Immutable. */
 public final class NameCustomization {
@@ -14,6 +15,7 @@ public final class NameCustomization {
   /** Renames nothing, as on a node without the file. */
   public static final NameCustomization NONE = new NameCustomization(Map.of());
 
+  private static final String TYPE = "ResourceType";
   private static final List<String> TYPES = List.of("Ascend910", "Ascend310", "Ascend310P");
   private static final Source SOURCE =
       new Source(
@@ -47,7 +49,8 @@ public final class NameCustomization {
   /**
    * Reads the file, which may have 65,536 characters. A byte order mark, blank space, and the
    * letter case of keys and of {@code ResourceType} do not matter; new names keep their case. As in
-   * the vendor's plugin, unknown keys are ignored and the last entry for a type counts.
+   * the vendor's plugin, unknown keys are ignored and the last entry for a type counts. The file in
+   * the vendor's image, whose one entry is left blank, renames nothing.
    *
    * @throws FormatException if any entry breaks the vendor's rules, or has a name that Kubernetes
    *     would refuse
@@ -55,8 +58,11 @@ public final class NameCustomization {
   public static NameCustomization parse(String text) throws FormatException {
     Map<String, DeviceType> renamed = new HashMap<>();
     List<JsonValue> entries = JsonValue.parse(SOURCE, text).items();
+    if (entries.size() == 1 && isBlank(entry(0), entries.get(0))) {
+      return NONE;
+    }
     for (int index = 0; index < entries.size(); index++) {
-      DeviceType type = read("entry " + (index + 1), entries.get(index));
+      DeviceType type = read(entry(index), entries.get(index));
       renamed.put(type.name(), type);
     }
     return new NameCustomization(renamed);
@@ -70,15 +76,42 @@ public final class NameCustomization {
     return renamed.getOrDefault(type.name(), type);
   }
 
-  private static DeviceType read(String entry, JsonValue json) throws FormatException {
-    JsonValue fields = json.named(entry);
-    String given = text(entry, fields, "ResourceType");
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof NameCustomization names && renamed.equals(names.renamed);
+  }
+
+  @Override
+  public int hashCode() {
+    return renamed.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return TYPES.stream().filter(renamed::containsKey).map(renamed::get).toList().toString();
+  }
+
+  private static String entry(int index) {
+    return "entry " + (index + 1);
+  }
+
+  /** The type's key must be there, or an entry whose keys are all misspelt would pass as blank. */
+  private static boolean isBlank(String entry, JsonValue fields) throws FormatException {
+    for (String key : List.of(TYPE, RESOURCE.key(), PREFIX.key(), CONFIGURATION.key())) {
+      if (!text(entry, fields, key).isEmpty()) {
+        return false;
+      }
+    }
+    return fields.optionalInAnyCase(TYPE).isPresent();
+  }
+
+  private static DeviceType read(String entry, JsonValue fields) throws FormatException {
+    String given = text(entry, fields, TYPE);
     String name =
         TYPES.stream()
             .filter(given::equalsIgnoreCase)
             .findFirst()
-            .orElseThrow(
-                () -> refuse(entry, "ResourceType", given, "Ascend910, Ascend310 or Ascend310P"));
+            .orElseThrow(() -> refuse(entry, TYPE, given, "Ascend910, Ascend310 or Ascend310P"));
     String resource = RESOURCE.read(entry, fields);
     if (!DeviceType.isResource(resource)) {
       throw RESOURCE.refusal(entry, resource);
@@ -98,7 +131,7 @@ public final class NameCustomization {
 
   /** Returns a field's text, which is empty if the field is absent. */
   private static String text(String entry, JsonValue fields, String key) throws FormatException {
-    Optional<JsonValue> value = fields.optionalInAnyCase(key);
+    Optional<JsonValue> value = fields.named(entry).optionalInAnyCase(key);
     return value.isPresent() ? value.get().named(key + " of " + entry).text().strip() : "";
   }
 

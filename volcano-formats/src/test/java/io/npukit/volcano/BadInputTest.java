@@ -43,6 +43,8 @@ class BadInputTest {
             256 * KIB,
             Recorded.INFERENCE_CHIPS,
             text -> NodeMetadata.from(Map.of("baseDeviceInfos", text))),
+        new Reader("reset info", 256 * KIB, ResetInfoTest.JSON, ResetInfo::parse),
+        new Reader("names", 64 * KIB, NameCustomizationTest.FILE, NameCustomization::parse),
         new Reader(
             "rank table",
             8 * KIB * KIB,
@@ -75,7 +77,7 @@ class BadInputTest {
             reader.good().substring(0, reader.good().length() - 1),
             "[".repeat(100_000),
             "{\"" + hostile + "\":?}",
-            "{\"" + hostile + "\":7,\"status\":\"" + hostile + "\"}")) {
+            "{\"" + hostile + "\":7,\"ManualResetDevs\":7,\"status\":\"" + hostile + "\"}")) {
       assertThatExceptionOfType(FormatException.class)
           .isThrownBy(() -> reader.parser().parse(text))
           .withMessageMatching("Cannot read [ -~]{20,280}")
@@ -122,6 +124,9 @@ class BadInputTest {
     assertThatExceptionOfType(FormatException.class)
         .isThrownBy(() -> new DeviceType("Ascend910").parse(tooLong));
     assertThatExceptionOfType(FormatException.class).isThrownBy(() -> RecoverLabels.parse(tooLong));
+    assertThatExceptionOfType(FormatException.class)
+        .isThrownBy(() -> CoreClaim.parse(tooLong))
+        .withMessageContaining("the limit is");
   }
 
   private static String nested(int depth) {

@@ -67,6 +67,36 @@ class PodAnnotationsTest {
   }
 
   @Test
+  void aVnpuNamesItsChipUnlessItIsOfAnotherType() {
+    String real = "Ascend910-5c.1cpu.8g-116-1_0,Ascend910-2c-132-2,Ascend310P-2c-148-3_1";
+
+    assertThat(PodAnnotations.named(type, Map.of("huawei.com/AscendReal", real)))
+        .containsExactly(1, 2);
+  }
+
+  @Test
+  void aClaimOfCoresNamesItsChipsEvenIfPartOfItIsMalformed() {
+    assertThat(PodAnnotations.named(type, Map.of("huawei.com/npu-core", "3-vir05_1c_8g")))
+        .containsExactly(3);
+    assertThat(PodAnnotations.named(type, Map.of("huawei.com/npu-core", "0,x,-1,256,4-?,5")))
+        .containsExactly(0, 4, 5);
+  }
+
+  @Test
+  void aClaimOfCoresGoesUnderTheirResource() {
+    assertThat(PodAnnotations.claim(new CoreClaim.Slice(0, "vir02"), 7))
+        .isEqualTo(Map.of("huawei.com/npu-core", "0-vir02", "predicate-time", "7"));
+  }
+
+  @Test
+  void aStaticVnpuIsConfiguredAsItsChipWithoutASuperDeviceId() {
+    VnpuName vnpu = VnpuName.parse("Ascend910-2c-132-2").orElseThrow();
+    Device device = new Device(vnpu.chip(), "127.0.0.1", OptionalLong.empty());
+
+    assertThat(device.fields()).hasToString("{\"device_id\":\"2\",\"device_ip\":\"127.0.0.1\"}");
+  }
+
+  @Test
   void aRankIndexIsANumberFromZero() {
     assertThat(PodAnnotations.rankIndex(Map.of("hccl/rankIndex", "0"))).hasValue(0);
     assertThat(PodAnnotations.rankIndex(Map.of("hccl/rankIndex", "2147483648"))).isEmpty();

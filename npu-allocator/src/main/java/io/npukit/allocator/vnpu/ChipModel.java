@@ -11,10 +11,12 @@ import org.jspecify.annotations.Nullable;
 public final class ChipModel {
   private final TemplateTable table;
   private final int cores;
+  private final List<Template> templates;
 
   private ChipModel(TemplateTable table, int cores) {
     this.table = table;
     this.cores = cores;
+    this.templates = table.templates();
   }
 
   /**
@@ -48,7 +50,7 @@ public final class ChipModel {
 
   /** Returns the templates that the driver offers for it, the fewest cores first. */
   public List<Template> templates() {
-    return table.templates();
+    return templates;
   }
 
   /**

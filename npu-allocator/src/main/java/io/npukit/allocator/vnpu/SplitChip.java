@@ -130,7 +130,11 @@ public record SplitChip(int id, ChipModel model, List<Vnpu> vnpus) {
   }
 
   private int free(int total, ToIntFunction<Template> use) {
-    return Math.max(0, total - carved().stream().mapToInt(use).sum());
+    int left = total;
+    for (Vnpu vnpu : vnpus) {
+      left -= use.applyAsInt(vnpu.template());
+    }
+    return Math.max(0, left);
   }
 
   private static boolean clash(Media one, Media other) {
