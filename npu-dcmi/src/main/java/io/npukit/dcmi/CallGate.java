@@ -76,7 +76,6 @@ final class CallGate {
       try {
         return result.get(due - System.nanoTime(), TimeUnit.NANOSECONDS);
       } catch (TimeoutException e) {
-        abandoned = true;
         return new Reading.Stalled<>(current);
       } catch (InterruptedException e) {
         abandoned = true;
@@ -96,11 +95,11 @@ final class CallGate {
     }
   }
 
-  /** Returns whether the caller of the task on this thread has given up. */
+  /** Returns whether the caller of the task on this thread has given up, or is about to. */
   static boolean isAbandoned() {
     return Thread.currentThread() instanceof Worker worker
         && worker.current != null
-        && worker.current.abandoned;
+        && (worker.current.abandoned || worker.current.due - System.nanoTime() <= 0);
   }
 
   /**

@@ -75,22 +75,25 @@ public interface Driver extends AutoCloseable {
    * outlives this process. {@link Reading.Stalled} may mean that it is still created.
    *
    * @param id a free one of {@link VnpuId#slotsOf}
-   * @param template such as {@code vir04_3c}; one that the chip lacks fails with -8001
+   * @param template such as {@code vir04_3c}; one that the chip lacks or has no room for fails with
+   *     -8001
    * @param group the resource group; empty lets the driver choose
    */
   Reading<Vnpu> createVnpu(ChipAddress chip, VnpuId id, String template, OptionalInt group);
 
   /**
-   * Destroys one vNPU, and fails if the chip has no such vNPU. The value is always {@code true}.
-   * {@link Reading.Stalled} may mean that it is still destroyed.
+   * Destroys one vNPU, and fails with -8008 if the chip has no such vNPU, or with -8001 if a
+   * container uses it. The value is always {@code true}. {@link Reading.Stalled} may mean that it
+   * is still destroyed.
    */
   Reading<Boolean> destroyVnpu(ChipAddress chip, VnpuId id);
 
   /**
    * Resets the chip in band, <b>and with it every chip of its product's reset group</b>. The caller
-   * must make sure that all are idle, and afterwards wait for {@link #hasBooted} on each. Either
-   * chip of an Atlas 300I Duo may be named. The value is always {@code true}. {@link
-   * Reading.Stalled} may mean that the reset still happens.
+   * must make sure that all are idle, and afterwards wait for {@link #hasBooted} on each. The
+   * driver refuses, with -8002, to reset a chip that has vNPUs. Either chip of an Atlas 300I Duo
+   * may be named. The value is always {@code true}. {@link Reading.Stalled} may mean that the reset
+   * still happens.
    */
   Reading<Boolean> reset(ChipAddress chip);
 

@@ -12,8 +12,8 @@ final class ResetBinding {
   static final String BOOT_STATUS = "dcmi_get_device_boot_status";
   static final String BROTHER = "dcmi_get_netdev_brother_device";
   static final String CHANNEL_STATE = "dcmi_get_device_outband_channel_state";
+  static final String DETACH = "dcmi_pre_reset_soc";
 
-  private static final String DETACH = "dcmi_pre_reset_soc";
   private static final String ATTACH = "dcmi_rescan_soc";
   private static final int OUT_OF_BAND = 0;
   private static final int IN_BAND = 1;

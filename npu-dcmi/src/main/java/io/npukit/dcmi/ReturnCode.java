@@ -9,7 +9,6 @@ public record ReturnCode(int value) {
   static final ReturnCode NOT_READY = new ReturnCode(-8012);
   static final ReturnCode NOT_IN_CONTAINER = new ReturnCode(-8013);
   static final ReturnCode RESET_CANCELLED = new ReturnCode(-8016);
-  static final ReturnCode IN_USE = new ReturnCode(-8020);
   static final ReturnCode NOT_CONFIGURED = new ReturnCode(-8023);
   static final ReturnCode UNSUPPORTED = new ReturnCode(-8255);
 

@@ -219,13 +219,14 @@ public final class SimulatedDriver implements Driver {
 
   @Override
   public synchronized Reading<Boolean> reset(ChipAddress chip) {
-    return find(ResetBinding.RESET, true, chip).flatMap(this::resetGroup);
+    return find(ResetBinding.RESET, true, chip)
+        .flatMap(state -> resetGroup(ResetBinding.RESET, state));
   }
 
   @Override
   public synchronized Reading<Boolean> resetOutOfBand(ChipAddress chip) {
     return find(ResetBinding.CHANNEL_STATE, machine.family() == Family.ASCEND_A3, chip)
-        .flatMap(this::resetGroup);
+        .flatMap(state -> resetGroup(ResetBinding.DETACH, state));
   }
 
   @Override
@@ -313,9 +314,13 @@ public final class SimulatedDriver implements Driver {
     return supported ? new Reading.Value<>(state) : new Reading.Unsupported<>(function);
   }
 
-  private Reading<Boolean> resetGroup(State called) {
-    for (Chip chip : machine.resetGroup(called.chip)) {
-      State state = state(chip.physicalId());
+  private Reading<Boolean> resetGroup(String function, State called) {
+    List<State> group =
+        machine.resetGroup(called.chip).stream().map(chip -> state(chip.physicalId())).toList();
+    if (group.stream().anyMatch(state -> !state.partitions.list().isEmpty())) {
+      return new Reading.Failed<>(function, ReturnCode.NOT_PERMITTED);
+    }
+    for (State state : group) {
       state.resets++;
       state.processes = 0;
       state.lost = false;

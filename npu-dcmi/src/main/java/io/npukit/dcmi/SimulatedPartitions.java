@@ -8,15 +8,21 @@ import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /**
- * The vNPUs of one chip of a {@link SimulatedDriver}. Cores and AI CPUs limit them; groups are
- * recorded and limit nothing. Not thread-safe.
+ * The vNPUs of one chip of a {@link SimulatedDriver}. Cores limit them; on a 310P, so do AI CPUs,
+ * media engines and groups. Not thread-safe.
  */
 final class SimulatedPartitions {
-  private record Template(String name, int cores, int aiCpus) {}
+  private record Template(String name, int cores, int aiCpus, int mediaEngines) {
+    Template(String name, int cores) {
+      this(name, cores, 0, 0);
+    }
+  }
 
   private record Slice(Vnpu vnpu, Template template) {}
 
   private static final int GROUPS_ON_310P = 4;
+  private static final int AI_CPUS_ON_310P = 7;
+  private static final int MEDIA_ENGINES_ON_310P = 12;
 
   private final SimulatedMachine machine;
   private final List<VnpuId> slots;
@@ -34,21 +40,17 @@ final class SimulatedPartitions {
   Reading<Vnpu> create(VnpuId id, String name, OptionalInt group) {
     Template template =
         templates().stream().filter(it -> it.name().equals(name)).findAny().orElse(null);
-    boolean grouped = machine.family() == Family.ASCEND_310P;
-    if (template == null
-        || !slots.contains(id)
-        || slices.containsKey(id)
-        || group.orElse(0) < 0
-        || (grouped && group.orElse(0) >= GROUPS_ON_310P)) {
+    if (template == null || !slots.contains(id) || slices.containsKey(id) || group.orElse(0) < 0) {
       return new Reading.Failed<>(VnpuBinding.CREATE, ReturnCode.BAD_ARGUMENT);
     }
-    if (taken(Template::cores) + template.cores() > machine.aiCores()
-        || taken(Template::aiCpus) + template.aiCpus() > aiCpus()) {
-      return new Reading.Failed<>(VnpuBinding.CREATE, ReturnCode.INTERNAL_ERROR);
-    }
-    OptionalInt chosen = grouped ? OptionalInt.of(group.orElse(freeGroup())) : OptionalInt.empty();
+    boolean grouped = machine.family() == Family.ASCEND_310P;
+    OptionalInt chosen = grouped ? groupFor(template, group) : OptionalInt.empty();
     Vnpu vnpu = new Vnpu(id, name, chosen, false);
     slices.put(id, new Slice(vnpu, template));
+    if ((grouped && chosen.isEmpty()) || !withinLimits()) {
+      slices.remove(id);
+      return new Reading.Failed<>(VnpuBinding.CREATE, ReturnCode.BAD_ARGUMENT);
+    }
     return new Reading.Value<>(vnpu);
   }
 
@@ -58,7 +60,7 @@ final class SimulatedPartitions {
       return new Reading.Failed<>(VnpuBinding.DESTROY, ReturnCode.NO_SUCH_DEVICE);
     }
     if (slice.vnpu().usedByContainer()) {
-      return new Reading.Failed<>(VnpuBinding.DESTROY, ReturnCode.IN_USE);
+      return new Reading.Failed<>(VnpuBinding.DESTROY, ReturnCode.BAD_ARGUMENT);
     }
     slices.remove(id);
     return new Reading.Value<>(true);
@@ -81,15 +83,38 @@ final class SimulatedPartitions {
     return slices.values().stream().map(Slice::template).mapToInt(resource).sum();
   }
 
-  private int freeGroup() {
-    return IntStream.range(0, GROUPS_ON_310P)
-        .filter(group -> list().stream().noneMatch(it -> it.group().equals(OptionalInt.of(group))))
-        .findFirst()
-        .orElse(0);
+  private boolean withinLimits() {
+    long spareCores = groups().filter(this::hasSpareCore).count();
+    return taken(Template::cores) + spareCores <= machine.aiCores()
+        && taken(Template::aiCpus) <= AI_CPUS_ON_310P
+        && taken(Template::mediaEngines) <= MEDIA_ENGINES_ON_310P;
   }
 
-  private int aiCpus() {
-    return machine.family() == Family.ASCEND_910 ? 14 : 7;
+  /** A group has at least two cores. Two one-core vNPUs share one; any other has its own. */
+  private OptionalInt groupFor(Template template, OptionalInt wanted) {
+    IntStream shared =
+        groups()
+            .map(group -> GROUPS_ON_310P - 1 - group)
+            .filter(group -> template.cores() == 1 && hasSpareCore(group));
+    IntStream empty = groups().filter(group -> coresIn(group) == 0);
+    return IntStream.concat(shared, empty)
+        .filter(group -> wanted.orElse(group) == group)
+        .findFirst();
+  }
+
+  private boolean hasSpareCore(int group) {
+    return coresIn(group) == 1;
+  }
+
+  private int coresIn(int group) {
+    return slices.values().stream()
+        .filter(slice -> slice.vnpu().group().equals(OptionalInt.of(group)))
+        .mapToInt(slice -> slice.template().cores())
+        .sum();
+  }
+
+  private static IntStream groups() {
+    return IntStream.range(0, GROUPS_ON_310P);
   }
 
   private List<Template> templates() {
@@ -97,24 +122,23 @@ final class SimulatedPartitions {
       case ASCEND_310, ASCEND_310B -> List.of();
       case ASCEND_310P ->
           List.of(
-              new Template("vir01", 1, 1),
-              new Template("vir02", 2, 2),
-              new Template("vir02_1c", 2, 1),
-              new Template("vir04", 4, 4),
-              new Template("vir04_3c", 4, 3),
-              new Template("vir04_3c_ndvpp", 4, 3),
-              new Template("vir04_4c_dvpp", 4, 4));
-      // The two small templates share their AI CPUs, so only cores limit them.
+              new Template("vir01", 1, 1, 1),
+              new Template("vir02", 2, 2, 3),
+              new Template("vir02_1c", 2, 1, 3),
+              new Template("vir04", 4, 4, 6),
+              new Template("vir04_3c", 4, 3, 6),
+              new Template("vir04_3c_ndvpp", 4, 3, 0),
+              new Template("vir04_4c_dvpp", 4, 4, 12));
       case ASCEND_910 ->
           List.of(
-              new Template("vir02", 2, 0),
-              new Template("vir04", 4, 0),
-              new Template("vir08", 8, 3),
-              new Template("vir16", 16, 7));
+              new Template("vir02", 2),
+              new Template("vir04", 4),
+              new Template("vir08", 8),
+              new Template("vir16", 16));
       case ASCEND_A2, ASCEND_A3 ->
           machine.aiCores() == 24
-              ? List.of(new Template("vir06_1c_16g", 6, 1), new Template("vir12_3c_32g", 12, 3))
-              : List.of(new Template("vir05_1c_16g", 5, 1), new Template("vir10_3c_32g", 10, 3));
+              ? List.of(new Template("vir06_1c_16g", 6), new Template("vir12_3c_32g", 12))
+              : List.of(new Template("vir05_1c_16g", 5), new Template("vir10_3c_32g", 10));
     };
   }
 }

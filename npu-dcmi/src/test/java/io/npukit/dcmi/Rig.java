@@ -33,7 +33,9 @@ final class Rig implements AfterEachCallback {
     return Dcmi.builder()
         .libraryPath(library.directory().toString())
         .trustOwner(library.owner())
-        .deadline(PATIENT);
+        .deadline(PATIENT)
+        .vnpuDeadline(PATIENT)
+        .resetPause(Duration.ZERO);
   }
 
   Driver open() throws DriverException {

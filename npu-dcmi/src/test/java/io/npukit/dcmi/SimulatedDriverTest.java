@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.npukit.testkit.dcmi.SimulatedLibrary;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +39,85 @@ class SimulatedDriverTest {
     simulated.setLost(new PhysicalId(1), true);
 
     assertThat(answers(simulated)).isEqualTo(answers(real));
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.npukit.dcmi.SimulatedDriver#machines")
+  void splitsChipsAsTheNativeDriverDoes(String machine) throws Exception {
+    SimulatedLibrary library = rig.install(machine);
+    Driver real = rig.open();
+    value(real.scan());
+    SimulatedDriver simulated = SimulatedDriver.of(machine);
+    List<String> templates = new ArrayList<>(library.machine().templates(1));
+    templates.add("vir99");
+    ChipAddress chip = rig.address(1);
+    Random random = new Random(1);
+
+    for (int step = 0; step < 500; step++) {
+      VnpuId id = new VnpuId(115 + random.nextInt(10));
+      String template = templates.get(random.nextInt(templates.size()));
+      OptionalInt group =
+          random.nextBoolean() ? OptionalInt.empty() : OptionalInt.of(random.nextInt(5));
+      if (random.nextBoolean()) {
+        assertThat(simulated.createVnpu(chip, id, template, group))
+            .isEqualTo(real.createVnpu(chip, id, template, group));
+      } else {
+        assertThat(simulated.destroyVnpu(chip, id)).isEqualTo(real.destroyVnpu(chip, id));
+      }
+      assertThat(simulated.vnpus(chip)).isEqualTo(real.vnpus(chip));
+    }
+    assertThat(simulated.reset(chip)).isEqualTo(real.reset(chip));
+    library.forgetVnpus();
+    simulated.forgetVnpus();
+    assertThat(simulated.vnpus(chip)).isEqualTo(real.vnpus(chip));
+  }
+
+  @ParameterizedTest
+  @MethodSource("io.npukit.dcmi.SimulatedDriver#machines")
+  void resetsAsTheNativeDriverDoes(String machine) throws Exception {
+    SimulatedLibrary library = rig.install(machine);
+    Driver real = rig.open();
+    SimulatedDriver simulated = SimulatedDriver.of(machine);
+    List<Chip> chips = value(real.scan()).chips();
+    library.neverBoot(SimulatedLibrary.ALL_CHIPS);
+    library.surviveResets(1, CODE.value());
+    simulated.surviveResets(new PhysicalId(1), CODE);
+    for (Chip chip : chips) {
+      library.raise(chip.physicalId().value(), CODE.value());
+      simulated.raise(chip.physicalId(), CODE);
+      library.setProcessCount(chip.physicalId().value(), 1);
+      simulated.setProcessCount(chip.physicalId(), 1);
+      simulated.setBootHeld(chip.physicalId(), true);
+    }
+
+    assertThat(simulated.reset(rig.address(1))).isEqualTo(real.reset(rig.address(1)));
+    assertThat(simulated.resetOutOfBand(rig.address(0)))
+        .isEqualTo(real.resetOutOfBand(rig.address(0)));
+
+    for (Chip chip : chips) {
+      assertThat(simulated.hasBooted(chip.address())).isEqualTo(real.hasBooted(chip.address()));
+      assertThat(simulated.health(chip.address())).isEqualTo(real.health(chip.address()));
+      assertThat(library.resets())
+          .filteredOn(reset -> reset.chips().contains(chip.physicalId().value()))
+          .hasSize(simulated.resetCount(chip.physicalId()));
+      simulated.setBootHeld(chip.physicalId(), false);
+    }
+    library.setBootTime(SimulatedLibrary.ALL_CHIPS, Duration.ZERO);
+    assertThat(answers(simulated)).isEqualTo(answers(real));
+  }
+
+  @Test
+  void aVnpuInUseIsNotDestroyed() {
+    SimulatedDriver driver = SimulatedDriver.of("910-8");
+    Chip chip = value(driver.scan()).chips().get(0);
+    VnpuId id = new VnpuId(100);
+    value(driver.createVnpu(chip.address(), id, "vir02", OptionalInt.empty()));
+
+    driver.setVnpuUsed(chip.physicalId(), id, true);
+
+    assertThat(driver.destroyVnpu(chip.address(), id))
+        .isEqualTo(Rig.failed(VnpuBinding.DESTROY, -8001));
+    assertThat(value(driver.vnpus(chip.address()))).singleElement().matches(Vnpu::usedByContainer);
   }
 
   @Test
@@ -75,6 +157,9 @@ class SimulatedDriverTest {
       answers.add(driver.aiCoreCount(chip.address()));
       answers.add(driver.hbmMegabytes(chip.address()));
       answers.add(driver.vnpuCount(chip.address()));
+      answers.add(driver.vnpus(chip.address()));
+      answers.add(driver.hasBooted(chip.address()));
+      answers.add(driver.brotherCard(chip.address()));
     }
     return answers;
   }

@@ -1,6 +1,8 @@
 package io.npukit.testkit.dcmi;
 
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -32,7 +34,13 @@ public record SimulatedChip(
         : Optional.of("0000:" + HexFormat.of().toHexDigits((byte) pciBus) + ":00.0");
   }
 
-  String command() {
+  List<String> commands() {
+    List<String> commands = new ArrayList<>(List.of(identity()));
+    Variant.of(this).ifPresent(variant -> commands.addAll(variant.commands(physicalId)));
+    return commands;
+  }
+
+  private String identity() {
     return String.join(
         " ",
         "chip " + physicalId + " " + cardId,

@@ -30,6 +30,12 @@ public final class SimulatedHost {
     return List.copyOf(nodes);
   }
 
+  /** Lays out the library's machine, and has its vNPUs come and go in {@code root/dev} too. */
+  public static void layOut(Path root, SimulatedLibrary library) throws IOException {
+    layOut(root, library.machine());
+    library.placeVnpuFiles(root.resolve("dev"));
+  }
+
   /**
    * Creates the device nodes as plain files, the chips' entries in sysfs, and the driver's empty
    * library folders under {@code root}. Other files there are left alone.

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,15 @@ public final class SimulatedLibrary implements AutoCloseable {
   /** In place of a function: every function. */
   public static final String ALL_FUNCTIONS = "all";
 
+  /** In place of a function: {@code dcmi_set_device_reset}, in band only. */
+  public static final String IN_BAND_RESET = "dcmi_set_device_reset:in-band";
+
+  /** In place of a function: {@code dcmi_set_device_reset}, out of band only. */
+  public static final String OUT_OF_BAND_RESET = "dcmi_set_device_reset:out-of-band";
+
+  /** In place of a function: {@code dcmi_get_device_info}, only when it describes one vNPU. */
+  public static final String VNPU_QUERY = "dcmi_get_device_info:vnpu";
+
   private static final String LIBRARY = "libdcmi.so";
   private static final String CONTROL = "libdcmi.control";
   private static final String REPORT = "libdcmi.report";
@@ -43,6 +53,7 @@ public final class SimulatedLibrary implements AutoCloseable {
   private final boolean ownsDirectory;
   private final int owner;
   private final AtomicBoolean closed = new AtomicBoolean();
+  private volatile @Nullable Path vnpuFiles;
 
   private SimulatedLibrary(SimulatedMachine machine, Path directory, boolean ownsDirectory)
       throws IOException {
@@ -119,7 +130,7 @@ public final class SimulatedLibrary implements AutoCloseable {
       List<String> chips =
           machine.chips().stream()
               .sorted(Comparator.comparingInt(SimulatedChip::logicId))
-              .map(SimulatedChip::command)
+              .flatMap(chip -> chip.commands().stream())
               .toList();
       Files.copy(compiled, target.resolve(LIBRARY), StandardCopyOption.REPLACE_EXISTING);
       Folders.withMode(target.resolve(LIBRARY), "rwxr-xr-x");
@@ -266,14 +277,100 @@ public final class SimulatedLibrary implements AutoCloseable {
     send("processes " + known(chip) + " " + count);
   }
 
-  /** Sets how many vNPUs the chip has, up to 32. */
+  /** Replaces the chip's vNPUs with up to 32 of its smallest template, whether they fit or not. */
   public void setVnpuCount(int chip, int count) {
-    send("vnpus " + known(chip) + " " + count);
+    changeVnpus("vnpus " + known(chip) + " " + count);
   }
 
-  /** Makes every chip healthy and idle and every function work, without events. */
+  /**
+   * Makes a vNPU by hand, as {@code npu-smi} does. IDs begin at 100 + 16 * chip. One that does not
+   * fit is a {@link #violations violation}.
+   */
+  public void createVnpu(int chip, int id, String template) {
+    List<String> templates = machine.templates(known(chip));
+    if (!templates.contains(template)) {
+      throw new IllegalArgumentException(
+          "Chip %d has the templates %s, not %s".formatted(chip, templates, template));
+    }
+    int first = History.firstVnpuId(chip);
+    if (id < first
+        || id >= History.firstVnpuId(chip + 1)
+        || vnpus().stream().anyMatch(vnpu -> vnpu.id() == id)) {
+      throw new IllegalArgumentException(
+          "vNPU %d exists or is not one of chip %d's IDs, which begin at %d"
+              .formatted(id, chip, first));
+    }
+    changeVnpus("create " + chip + " " + id + " " + template);
+  }
+
+  /** Removes a vNPU by hand, even one that is in use. */
+  public void destroyVnpu(int id) {
+    changeVnpus("destroy " + existing(id));
+  }
+
+  /**
+   * Marks a vNPU as used by a container, so that the driver refuses to destroy it, or as unused.
+   */
+  public void setVnpuUsed(int id, boolean used) {
+    send((used ? "use " : "unuse ") + existing(id));
+  }
+
+  /** Forgets every vNPU, as a reboot without restore does. */
+  public void forgetVnpus() {
+    changeVnpus("forget");
+  }
+
+  /** Returns the vNPUs of all chips, whoever made them, in ascending order of ID. */
+  public List<SimulatedVnpu> vnpus() {
+    return History.read(controlFile(), machine).vnpus();
+  }
+
+  /** Keeps a plain file {@code vdavinciN} for each vNPU in this folder, which must exist. */
+  public void placeVnpuFiles(Path folder) {
+    vnpuFiles = folder;
+    changeVnpus("nodes 0 " + folder.toAbsolutePath());
+  }
+
+  /**
+   * Keeps a character device {@code vdavinciN}, with minor number N, for each vNPU. For a copy of
+   * the library in a virtual machine: the process that loads it makes them, and must be root.
+   *
+   * @param folder as that process sees it, such as {@code /dev}
+   */
+  public void placeVnpuDevices(String folder, int major) {
+    if (major < 1) {
+      throw new IllegalArgumentException("The major number must be 1 or more, got " + major);
+    }
+    vnpuFiles = null;
+    send("nodes " + major + " " + folder);
+  }
+
+  /** Returns the resets that have happened, oldest first. One that was refused is not listed. */
+  public List<SimulatedReset> resets() {
+    return History.read(controlFile(), machine).resets();
+  }
+
+  /**
+   * Sets how long a chip, or {@link #ALL_CHIPS}, is not ready after a reset; at first, no time at
+   * all. A shorter time applies to a boot that is under way too.
+   */
+  public void setBootTime(int chip, Duration time) {
+    chipsOf(chip).forEach(each -> send("boottime " + each + " " + time.toMillis()));
+  }
+
+  /** Leaves a chip, or {@link #ALL_CHIPS}, not ready after a reset until {@link #setBootTime}. */
+  public void neverBoot(int chip) {
+    chipsOf(chip).forEach(each -> send("boottime " + each + " never"));
+  }
+
+  /** Makes resets leave this fault active on the chip. They clear any other, without an event. */
+  public void surviveResets(int chip, long code) {
+    send("survive " + fault(chip, code));
+  }
+
+  /** Makes every chip healthy, idle and whole, and every function work, without events. */
   public void reset() {
-    send("reset");
+    changeVnpus("reset");
   }
 
   /** Records each call from now on, for {@link #callCount}. */
@@ -292,7 +389,8 @@ public final class SimulatedLibrary implements AutoCloseable {
 
   /** Returns how often the function was called since {@link #trace}, by all processes. */
   public int callCount(String function) {
-    return reported("call " + known(function) + " ").size();
+    return reported("call " + known(function) + " ").size()
+        + reported("call " + function + ":").size();
   }
 
   /** Returns how many calls began to hang and have not resumed, in all processes. */
@@ -330,6 +428,42 @@ public final class SimulatedLibrary implements AutoCloseable {
     }
   }
 
+  /** Updates the plain files itself, since no process may have the library loaded. */
+  private synchronized void changeVnpus(String command) {
+    Path folder = vnpuFiles;
+    if (folder == null) {
+      send(command);
+      return;
+    }
+    List<Integer> before = vnpus().stream().map(SimulatedVnpu::id).toList();
+    send(command);
+    List<Integer> after = vnpus().stream().map(SimulatedVnpu::id).toList();
+    try {
+      for (int id : before) {
+        if (!after.contains(id)) {
+          Files.deleteIfExists(folder.resolve("vdavinci" + id));
+        }
+      }
+      for (int id : after) {
+        Files.writeString(folder.resolve("vdavinci" + id), "");
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException("Cannot update the vNPUs' files in " + folder, e);
+    }
+  }
+
+  private String existing(int id) {
+    return vnpus().stream()
+        .filter(vnpu -> vnpu.id() == id)
+        .map(vnpu -> vnpu.chip() + " " + id)
+        .findAny()
+        .orElseThrow(() -> new IllegalArgumentException("There is no vNPU " + id));
+  }
+
+  private List<Integer> chipsOf(int chip) {
+    return chip == ALL_CHIPS ? machine.physicalIds() : List.of(known(chip));
+  }
+
   private List<String> reported(String prefix) {
     try {
       return Files.readAllLines(directory.resolve(REPORT)).stream()
@@ -364,6 +498,9 @@ public final class SimulatedLibrary implements AutoCloseable {
   }
 
   private static String known(String function) {
+    if (List.of(IN_BAND_RESET, OUT_OF_BAND_RESET, VNPU_QUERY).contains(function)) {
+      return function;
+    }
     if (!LibraryCompiler.exports(function)) {
       throw new IllegalArgumentException("The simulated library has no function " + function);
     }

@@ -63,6 +63,15 @@ public record SimulatedMachine(String name, List<SimulatedChip> chips) {
     return chips.stream().map(SimulatedChip::physicalId).toList();
   }
 
+  /** Returns the names of a chip's vNPU templates, smallest first; none if it cannot be split. */
+  public List<String> templates(int physicalId) {
+    return chips.stream()
+        .filter(chip -> chip.physicalId() == physicalId)
+        .flatMap(chip -> Variant.of(chip).stream())
+        .flatMap(variant -> variant.templateNames().stream())
+        .toList();
+  }
+
   private static List<List<String>> rows() {
     return Resources.text("machines.txt")
         .lines()

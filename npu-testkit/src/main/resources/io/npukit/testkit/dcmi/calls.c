@@ -108,7 +108,7 @@ bool proceed_if(struct call *call, bool condition, int otherwise) {
 bool reachable(struct call *call) {
   if (call->code != 0) return false;
   const struct condition *now = &call->chip->now;
-  return proceed_if(call, !now->lost && !now->removed && !now->booting, NOT_READY);
+  return proceed_if(call, !now->lost && !now->removed && !is_booting(call->chip), NOT_READY);
 }
 
 long long answer(const struct call *call, long long truth) {

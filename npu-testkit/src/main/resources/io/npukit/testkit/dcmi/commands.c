@@ -1,49 +1,11 @@
 /* The commands of libdcmi.control. docs/driver.md lists them. */
 #include <arpa/inet.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "simulator.h"
 
-#define BLANKS " \t"
-
-/* The unread rest of a line, and whether everything read so far made sense. */
-struct words {
-  char *rest;
-  bool valid;
-};
-
-static bool is(const char *a, const char *b) { return strcmp(a, b) == 0; }
-
-static const char *remainder_of(struct words *words) {
-  const char *text = words->rest + strspn(words->rest, BLANKS);
-  words->rest += strlen(words->rest);
-  return text;
-}
-
-static const char *word(struct words *words) {
-  char *start = words->rest + strspn(words->rest, BLANKS);
-  words->rest = start + strcspn(start, BLANKS);
-  if (*words->rest != '\0') *words->rest++ = '\0';
-  return start;
-}
-
-static long long parse(struct words *words, const char *text, int base, long long low, long long high) {
-  char *after;
-  long long value = strtoll(text, &after, base);
-  if (after != text && *after == '\0' && value >= low && value <= high) return value;
-  words->valid = false;
-  return low;
-}
-
-static long long number(struct words *words, int base, long long low, long long high) {
-  return parse(words, word(words), base, low, high);
-}
-
-static bool complete(struct words *words) { return words->valid && is(word(words), ""); }
-
-static struct chip *chip_with(long long physical) {
+struct chip *chip_with(long long physical) {
   for (int i = 0; i < sim.chip_count; i++) {
     if (sim.chips[i].physical == physical) return &sim.chips[i];
   }
@@ -110,6 +72,16 @@ static bool change_chip(const char *verb, struct words *words) {
   if (is(verb, "recover")) return change_fault(chip, words, RECOVERED);
   if (is(verb, "once")) return change_fault(chip, words, ONE_OFF);
   if (is(verb, "name")) return snprintf(chip->name, sizeof chip->name, "%s", remainder_of(words)) >= 0;
+  if (is(verb, "size")) return size_command(chip, words);
+  if (is(verb, "template")) return template_command(chip, words);
+  if (is(verb, "vnpus")) return count_command(chip, words);
+  if (is(verb, "create")) return create_command(chip, words);
+  if (is(verb, "destroy")) return destroy_command(chip, words);
+  if (is(verb, "use") || is(verb, "unuse")) return use_command(chip, words, is(verb, "use"));
+  if (is(verb, "hotreset")) return hot_reset_command(chip, words);
+  if (is(verb, "detach") || is(verb, "attach")) return detach_command(chip, words, is(verb, "detach"));
+  if (is(verb, "boottime")) return boot_time_command(chip, words);
+  if (is(verb, "survive")) return survive_command(chip, words);
   struct condition next = chip->now;
   if (is(verb, "lose") || is(verb, "return")) {
     next.lost = is(verb, "lose");
@@ -130,8 +102,6 @@ static bool change_chip(const char *verb, struct words *words) {
     next.super_pod.server_index = (uint32_t)number(words, 10, -1, UINT32_MAX);
   } else if (is(verb, "processes")) {
     next.processes = (int)number(words, 10, 0, MAX_PROCESSES);
-  } else if (is(verb, "vnpus")) {
-    next.vnpus = (int)number(words, 10, 0, MAX_VNPUS);
   } else {
     return false;
   }
@@ -140,8 +110,12 @@ static bool change_chip(const char *verb, struct words *words) {
   return true;
 }
 
+/* A rule for a function also covers each of its uses, which are named FUNCTION:USE. */
 static bool covers(const struct rule *rule, const char *function, int physical) {
-  return (is(rule->function, "all") || is(rule->function, function)) &&
+  size_t length = strlen(rule->function);
+  bool named = strncmp(rule->function, function, length) == 0 &&
+               (function[length] == '\0' || function[length] == ':');
+  return (is(rule->function, "all") || named) &&
          (rule->physical == EVERY_CHIP || rule->physical == physical);
 }
 
@@ -192,13 +166,22 @@ bool apply_command(char *line) {
   if (is(verb, "answer")) return add_rule(&words, ANSWER);
   if (is(verb, "release")) return remove_rules(&words, true);
   if (is(verb, "restore")) return remove_rules(&words, false);
+  if (is(verb, "nodes")) return place_nodes(&words);
   if (is(verb, "grow")) {
     sim.growth = (size_t)number(&words, 10, 0, 1 << 20);
   } else if (is(verb, "trace")) {
     sim.tracing = true;
   } else if (is(verb, "reset")) {
     sim.rule_count = 0;
-    for (int i = 0; i < sim.chip_count; i++) memset(&sim.chips[i].now, 0, sizeof(struct condition));
+    for (int i = 0; i < sim.chip_count; i++) {
+      touch_nodes(&sim.chips[i]);
+      memset(&sim.chips[i].now, 0, sizeof(struct condition));
+    }
+  } else if (is(verb, "forget")) {
+    for (int i = 0; i < sim.chip_count; i++) {
+      touch_nodes(&sim.chips[i]);
+      sim.chips[i].now.vnpu_count = 0;
+    }
   } else if (is(verb, "finish")) {
     sim.rule_count = 0;
     sim.finished = true;

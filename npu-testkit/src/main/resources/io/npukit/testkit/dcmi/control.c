@@ -65,6 +65,7 @@ void catch_up(void) {
     }
     pthread_cond_broadcast(&sim.changed);
   }
+  update_nodes();
   if (sim.finished && control_file >= 0) {
     close(control_file);
     close(report_file);

@@ -3,7 +3,8 @@
 
 #include "simulator.h"
 
-enum { HEALTH_UNKNOWN = 4, VNPU_COMMAND = 52, TOTAL_RESOURCE = 1, CHIP_COMMAND = 12, SUPER_POD = 1 };
+enum { HEALTH_UNKNOWN = 4 };
+enum { VNPU_COMMAND = 52, ONE_VNPU = 0, TOTAL_RESOURCE = 1, CHIP_COMMAND = 12, SUPER_POD = 1 };
 
 EXPORT int dcmi_get_device_health(int card, int index, unsigned *health) {
   struct call call = begin_chip(__func__, card, index);
@@ -56,21 +57,14 @@ EXPORT int dcmi_get_device_resource_info(int card, int index, struct proc_mem_in
 
 EXPORT int dcmi_get_device_info(int card, int index, int command, unsigned subcommand, void *buffer,
                                 unsigned *size) {
-  struct call call = begin_chip(__func__, card, index);
-  if (command == CHIP_COMMAND && subcommand == SUPER_POD) {
+  bool one_vnpu = command == VNPU_COMMAND && subcommand == ONE_VNPU;
+  struct call call = begin_chip(one_vnpu ? "dcmi_get_device_info:vnpu" : __func__, card, index);
+  if (one_vnpu) {
+    describe_vnpu(&call, buffer, *size);
+  } else if (command == CHIP_COMMAND && subcommand == SUPER_POD) {
     describe_super_pod(&call, buffer, *size);
-    return end(&call);
-  }
-  struct soc_total_resource *total = buffer;
-  if (proceed_if(&call, command == VNPU_COMMAND && subcommand == TOTAL_RESOURCE, UNSUPPORTED) &&
-      proceed_if(&call, in_family(&call, F310P, FA3), UNSUPPORTED) &&
-      proceed_if(&call, *size == sizeof *total, BAD_ARGUMENT) && reachable(&call)) {
-    clear_output(&call, total, sizeof *total);
-    for (int i = 0; i < call.chip->now.vnpus; i++) {
-      total->vdev_id[i] = (uint32_t)(100 + 16 * call.chip->physical + i);
-    }
-    total->vdev_num = (uint32_t)answer(&call, call.chip->now.vnpus);
-    total->aic = call.chip->family == F310P ? 8 : call.chip->family == F910 ? 32 : strncmp(call.chip->name, "910B2", 5) == 0 ? 24 : 20;
+  } else if (proceed_if(&call, command == VNPU_COMMAND && subcommand == TOTAL_RESOURCE, UNSUPPORTED)) {
+    describe_totals(&call, buffer, *size);
   }
   return end(&call);
 }
@@ -79,7 +73,7 @@ EXPORT int dcmi_get_device_hbm_info(int card, int index, struct hbm_info *hbm) {
   struct call call = begin_chip(__func__, card, index);
   if (proceed_if(&call, in_family(&call, F910, FA3), UNSUPPORTED) && reachable(&call)) {
     clear_output(&call, hbm, sizeof *hbm);
-    hbm->memory_size = (uint64_t)answer(&call, call.chip->family == F910 ? 32768 : 65536);
+    hbm->memory_size = (uint64_t)answer(&call, call.chip->has[GIGABYTES] * 1024);
   }
   return end(&call);
 }

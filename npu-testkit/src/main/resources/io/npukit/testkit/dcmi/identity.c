@@ -25,7 +25,7 @@ static void build_card_table(void) {
       const struct chip *other = &sim.chips[j];
       if (other->card != chip->card || other->now.removed) continue;
       index += other->physical < chip->physical;
-      booting |= other->now.booting;
+      booting |= is_booting(other);
     }
     if (!booting) chip->index = index;
     if (index == 0) sim.card_ids[sim.card_count++] = booting ? -1 : chip->card;

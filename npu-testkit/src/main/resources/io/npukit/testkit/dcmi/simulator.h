@@ -12,7 +12,10 @@
 #define EXPORT __attribute__((visibility("default")))
 
 enum { MAX_CHIPS = 64, MAX_FAULTS = 128, MAX_PROCESSES = 64, MAX_VNPUS = 32, MAX_RULES = 256 };
-enum { EVERY_CHIP = -1 };
+enum { EVERY_CHIP = -1, MAX_TEMPLATES = 8, FIRST_VNPU = 100, IDS_PER_CHIP = 16 };
+
+/* In a request, the driver's choice of ID or group. In a vNPU, no group. */
+#define ANY UINT32_MAX
 
 enum family { F310, F310B, F310P, F910, FA2, FA3, F950, FUTURE };
 
@@ -21,13 +24,30 @@ struct fault {
   int severity;
 };
 
+enum resource { CORES, AI_CPUS, GIGABYTES, MEDIA_ENGINES, RESOURCES };
+
+struct template {
+  char name[16];
+  int takes[RESOURCES];
+};
+
+struct vnpu {
+  uint32_t id, group;
+  const struct template *template;
+  bool used;
+};
+
 enum address_kind { DEFAULT_ADDRESS, NO_ADDRESS, IPV4_ADDRESS, IPV6_ADDRESS };
 
 /* Everything that a trigger changes. All zero is a healthy, idle chip. */
 struct condition {
   bool lost, booting, removed, link_down;
-  int processes, vnpus, fault_count;
+  int processes, vnpu_count, fault_count, survivor_count;
+  struct vnpu vnpus[MAX_VNPUS];
   struct fault faults[MAX_FAULTS];
+  uint32_t survivors[MAX_FAULTS];
+  bool detached, never_boots;
+  long long boot_millis, reset_at, ready_at;
   enum address_kind address_kind;
   uint8_t address[16];
   bool has_own_super_pod;
@@ -39,6 +59,8 @@ struct chip {
   bool has_mcu;
   enum family family;
   char name[64], product[64];
+  int has[RESOURCES], template_count;
+  struct template templates[MAX_TEMPLATES];
   struct condition now;
   /* As of the last dcmi_init. A chip that was absent has logic -1, one that was booting index -1. */
   int logic, index;
@@ -75,7 +97,21 @@ extern struct simulator sim;
 void catch_up(void);
 void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* words.c */
+/* The unread rest of a line, and whether everything read so far made sense. */
+struct words {
+  char *rest;
+  bool valid;
+};
+bool is(const char *a, const char *b);
+const char *remainder_of(struct words *words);
+const char *word(struct words *words);
+long long parse(struct words *words, const char *text, int base, long long low, long long high);
+long long number(struct words *words, int base, long long low, long long high);
+bool complete(struct words *words);
+
 /* commands.c */
+struct chip *chip_with(long long physical);
 bool apply_command(char *line);
 const struct rule *find_rule(enum rule_kind kind, const char *function, int physical);
 
@@ -102,6 +138,38 @@ long long answer(const struct call *call, long long truth);
 void clear_output(const struct call *call, void *buffer, size_t size);
 int chips_in_card(int card);
 bool in_family(const struct call *call, enum family first, enum family last);
+
+/* changes.c: a call that changes the hardware uses this pair in place of begin_chip() and end(). */
+struct call begin_change(const char *function, int card, int index);
+int end_change(const struct call *call);
+bool record(struct call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* partitions.c */
+struct vnpu *find_vnpu(struct chip *chip, uint32_t id);
+bool plan_vnpu(struct chip *chip, const char *template, struct vnpu *vnpu);
+bool size_command(struct chip *chip, struct words *words);
+bool template_command(struct chip *chip, struct words *words);
+bool count_command(struct chip *chip, struct words *words);
+bool create_command(struct chip *chip, struct words *words);
+bool destroy_command(struct chip *chip, struct words *words);
+bool use_command(struct chip *chip, struct words *words, bool used);
+
+/* vnpus.c */
+void describe_totals(struct call *call, struct soc_total_resource *total, unsigned size);
+void describe_vnpu(struct call *call, struct vdev_query *query, unsigned size);
+
+/* nodes.c */
+bool place_nodes(struct words *words);
+void touch_node(uint32_t id);
+void touch_nodes(const struct chip *chip);
+void update_nodes(void);
+
+/* resets.c */
+bool is_booting(const struct chip *chip);
+bool hot_reset_command(struct chip *chip, struct words *words);
+bool detach_command(struct chip *chip, struct words *words, bool detached);
+bool boot_time_command(struct chip *chip, struct words *words);
+bool survive_command(struct chip *chip, struct words *words);
 
 /* network.c */
 void describe_super_pod(struct call *call, struct spod_info *info, unsigned size);

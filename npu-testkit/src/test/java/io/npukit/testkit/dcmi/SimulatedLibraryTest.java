@@ -69,6 +69,19 @@ class SimulatedLibraryTest {
   }
 
   @Test
+  void refusesVnpusThatCannotExist() throws IOException {
+    try (SimulatedLibrary library = SimulatedLibrary.create("910-4")) {
+      library.createVnpu(1, 116, "vir02");
+
+      assertThatThrownBy(() -> library.createVnpu(1, 117, "vir01")).hasMessageContaining("vir16");
+      assertThatThrownBy(() -> library.createVnpu(1, 116, "vir02")).hasMessageContaining("exists");
+      assertThatThrownBy(() -> library.createVnpu(1, 132, "vir02")).hasMessageContaining("116");
+      assertThatThrownBy(() -> library.destroyVnpu(117)).hasMessageContaining("117");
+      assertThat(library.vnpus()).hasSize(1);
+    }
+  }
+
+  @Test
   void namesACompilerThatIsMissing() {
     assertThatThrownBy(
             () -> SimulatedLibrary.builder("910-8").cache(temporary).compiler("no-cc").create())
