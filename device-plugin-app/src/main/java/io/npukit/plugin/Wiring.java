@@ -10,6 +10,7 @@ import io.npukit.bridge.volcano.Reporter;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.node.Injection;
 import io.npukit.node.NodeSettings;
+import io.npukit.node.NodeSettings.Option;
 import io.npukit.node.Placer;
 import io.npukit.plugin.flags.Settings;
 import java.util.Map;
@@ -25,12 +26,12 @@ final class Wiring {
             .withPollPeriod(flags.listWatchPeriod())
             .withExcluded(flags.excludeDevices().stream().map(PhysicalId::new).collect(toSet()))
             .withInjection(injection(flags, environment))
-            .withSimulated(flags.simulate().isPresent());
+            .with(Option.SIMULATED, flags.simulate().isPresent());
     return flags.observeOnly()
         ? node
         : node.withStateDir(flags.stateDir())
-            .withFollowsPods(flags.volcano())
-            .withHoldsRecovered(flags.holdsRecovered());
+            .with(Option.FOLLOWS_PODS, flags.volcano())
+            .with(Option.HOLDS_RECOVERED, flags.holdsRecovered());
   }
 
   static Placer placer(Settings flags) {

@@ -1,6 +1,5 @@
 package io.npukit.node;
 
-import io.npukit.dcmi.PhysicalId;
 import io.npukit.node.ledger.ListedPod;
 import io.npukit.node.ledger.Token;
 import java.util.List;
@@ -9,7 +8,7 @@ import java.util.Set;
 
 /**
  * Decides which chips a container gets: the one thing in which the plugin's modes differ. It is
- * asked one question at a time, and may block for up to 25 seconds.
+ * asked one question at a time, and may block for up to a minute.
  */
 public interface Arbiter {
   /** The kubelet that asks. */
@@ -29,7 +28,7 @@ public interface Arbiter {
       throws RefusalException;
 
   /** Records the chips that a container gets for these distinct tokens, and returns them. */
-  List<PhysicalId> allocate(Kubelet kubelet, List<Token> tokens) throws RefusalException;
+  Allocation allocate(Kubelet kubelet, List<Token> tokens) throws RefusalException;
 
   /** Returns whether the node's pods will soon be known, and so are worth a short wait. */
   default boolean followsPods() {

@@ -2,6 +2,7 @@ package io.npukit.node;
 
 import static java.util.stream.Collectors.joining;
 
+import io.npukit.node.reset.ResetStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +52,16 @@ final class ChangeLog {
     if (!chip.reason().equals(ChipJudge.NOT_READ_YET)
         && before.filter(old -> sameVerdict(old, chip)).isEmpty()) {
       lines.add(verdict(subject, chip));
+    }
+    if (!chip.reset().equals(before.flatMap(ChipStatus::reset))) {
+      chip.reset()
+          .filter(reset -> reset.stage() != ResetStatus.Stage.RUNNING)
+          .ifPresent(
+              reset ->
+                  lines.add(
+                      new Line(
+                          reset.stage() == ResetStatus.Stage.GIVEN_UP ? Level.ERROR : Level.INFO,
+                          subject + ": " + reset.text() + ".")));
     }
     if (chip.networkHealthy() != before.map(ChipStatus::networkHealthy).orElse(true)) {
       lines.add(

@@ -33,7 +33,9 @@ public final class ChipChooser {
    */
   public Choice choose(
       NodeSnapshot node, Set<PhysicalId> free, Set<PhysicalId> mustInclude, int count) {
-    ChipSet available = where(node, chip -> chip.availability() == Availability.AVAILABLE);
+    ChipSet available =
+        where(
+            node, chip -> chip.availability() == Availability.AVAILABLE && chip.vnpus().isEmpty());
     ChipSet required = toChipSet(mustInclude);
     ChipSet usable = available.intersect(toChipSet(free).union(required));
     Optional<Machine> machine = node.machine();

@@ -3,14 +3,13 @@ package io.npukit.node;
 import static java.util.stream.Collectors.joining;
 
 import io.npukit.dcmi.Chip;
-import io.npukit.dcmi.FaultCode;
 import io.npukit.dcmi.PhysicalId;
-import io.npukit.dcmi.Severity;
 import io.npukit.node.ledger.Occupancy;
+import io.npukit.node.policy.Escalation;
+import io.npukit.node.reset.ResetRules;
+import io.npukit.node.reset.ResetStatus;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,102 +17,123 @@ import java.util.OptionalInt;
 import java.util.Set;
 
 /** Decides what a chip may be used for, from its own record, its holder and its holds. Pure. */
-record ChipJudge(FaultTable table, NodeState node, Occupancy occupancy, Instant now) {
+record ChipJudge(NodeState node, Occupancy occupancy, Instant now) {
   /** How long a chip in use stays listed healthy while the driver says nothing about it. */
   static final Duration SILENCE_GRACE = Duration.ofMinutes(1);
 
   static final String NOT_READ_YET = "its health has not been read yet";
 
-  /** The code by which the vendor reports a chip that has dropped off the bus. */
-  private static final FaultCode HEARTBEAT_LOST = new FaultCode(0x40F84E00L);
-
-  static final FaultCode LINK_DOWN = new FaultCode(0x81078603L);
-
   private record Verdict(Availability availability, String reason) {}
 
-  ChipJudge(FaultTable table, NodeState node, Instant now) {
-    this(table, node, node.occupancy(), now);
+  ChipJudge(NodeState node, Instant now) {
+    this(node, node.occupancy(), now);
   }
 
   ChipStatus judge(ChipRecord record) {
-    PhysicalId id = record.chip().physicalId();
-    List<Fault> faults = faults(record.health());
+    PhysicalId id = record.id();
+    List<Fault> faults = faults(record);
+    Optional<ResetStatus> reset = resetRules().status(node.resets(), id);
     Verdict verdict = verdict(record, faults);
-    if (verdict.availability() == Availability.DRAINING && !inUse(record)) {
+    if (verdict.availability() != Availability.UNLISTED && node.resets().runOf(id).isPresent()) {
+      verdict = new Verdict(Availability.WITHDRAWN, reset.orElseThrow().text());
+    } else if (verdict.availability() == Availability.DRAINING && !inUse(record)) {
       verdict = new Verdict(Availability.WITHDRAWN, verdict.reason());
     }
-    Integer numaNode = node.host().numaNodes().get(id);
+    Integer numaNode = node.survey().host().numaNodes().get(id);
     return new ChipStatus(
         record.chip(),
         verdict.availability(),
         verdict.reason(),
         faults,
         record.health().silence().isEmpty(),
-        isLinked(record) && !node.holds().links().failed().contains(id),
+        FaultReader.isLinked(faults) && !node.holds().links().chips().contains(id),
         numaNode == null ? OptionalInt.empty() : OptionalInt.of(numaNode),
         record.details().capacity(),
         record.details().addressing(),
-        holds(record, faults));
+        holds(record, faults),
+        record.details().vnpus().orElse(List.of()),
+        reset);
   }
 
-  /**
-   * Returns whether the chip itself has failed, so that the kubelet is told that it is unhealthy.
-   */
+  ResetRules resetRules() {
+    return new ResetRules(new NodeResetFacts(node, node.tenancy().idleness(occupancy, now)), now);
+  }
+
+  /** Returns whether the chip is fit for new work; who holds it has no part in that. */
+  boolean isAvailable(ChipRecord record) {
+    return node.resets().runOf(record.id()).isEmpty()
+        && verdict(record, faults(record)).availability() == Availability.AVAILABLE;
+  }
+
+  /** Returns whether the chip itself has failed, so that the kubelet is told it is unhealthy. */
   boolean hasFailed(ChipRecord record) {
-    List<Fault> faults = faults(record.health());
+    List<Fault> faults = faults(record);
     Availability own = ownVerdict(record, faults).availability();
     return own == Availability.WITHDRAWN
         || (own == Availability.DRAINING
-            && describe(faults, Availability.DRAINING).isPresent()
+            && describe(record, faults, Availability.DRAINING).isPresent()
             && !inUse(record));
   }
 
-  static boolean isLinked(ChipRecord record) {
-    return record.details().linkUp() && !record.health().sightings().containsKey(LINK_DOWN);
+  boolean isLinked(ChipRecord record) {
+    return FaultReader.isLinked(faults(record));
+  }
+
+  private List<Fault> faults(ChipRecord record) {
+    return new FaultReader(node.faults()).faults(record);
   }
 
   private Set<Hold> holds(ChipRecord record, List<Fault> faults) {
-    PhysicalId id = record.chip().physicalId();
     Set<Hold> holds = EnumSet.noneOf(Hold.class);
-    if (node.holds().separated().contains(id)) {
+    if (whySeparated(record).isPresent()) {
       holds.add(Hold.SEPARATED);
     }
-    if (node.holds().chips().failed().contains(id)
+    if (node.holds().chips().chips().contains(record.id())
         && ownVerdict(record, faults).availability() == Availability.AVAILABLE) {
       holds.add(Hold.RECOVERED);
     }
-    if (node.holds().links().failed().contains(id) && isLinked(record)) {
+    if (node.holds().links().chips().contains(record.id()) && FaultReader.isLinked(faults)) {
       holds.add(Hold.LINK_RECOVERED);
     }
     return holds;
   }
 
-  /** Returns whether the chip is fit for new work; who holds it has no part in that. */
-  boolean isAvailable(ChipRecord record) {
-    return verdict(record, faults(record.health())).availability() == Availability.AVAILABLE;
-  }
-
   private Verdict verdict(ChipRecord record, List<Fault> faults) {
     Verdict own = ownVerdict(record, faults);
-    PhysicalId id = record.chip().physicalId();
-    if (!own.availability().listedHealthy()) {
+    if (own.availability() == Availability.UNLISTED) {
       return own;
     }
-    if (node.holds().separated().contains(id)) {
+    Optional<String> separated = whySeparated(record);
+    if (separated.isPresent()) {
       return new Verdict(
           Availability.WITHDRAWN,
-          "it is separated by hand; take it out of ManuallySeparateNPU in the node's device-info"
-              + " ConfigMap to release it");
+          own.reason().isEmpty() ? separated.get() : own.reason() + "; and " + separated.get());
     }
-    if (!node.holds().chips().failed().contains(id)) {
-      return own;
+    boolean held = node.holds().chips().chips().contains(record.id());
+    if (own.availability() != Availability.AVAILABLE) {
+      return held ? new Verdict(Availability.WITHDRAWN, own.reason()) : own;
     }
-    return new Verdict(
-        Availability.WITHDRAWN,
-        own.availability() == Availability.AVAILABLE
-            ? "it has recovered, and -autoStowing=false holds it; delete the Node's recover label"
-                + " to release it"
-            : own.reason());
+    if (held) {
+      return new Verdict(
+          Availability.WITHDRAWN,
+          "it has recovered, and -autoStowing=false holds it; delete the Node's recover label"
+              + " to release it");
+    }
+    return node.holds().paused()
+        ? new Verdict(Availability.DRAINING, "the plugin is paused; run `npukit resume`")
+        : own;
+  }
+
+  private Optional<String> whySeparated(ChipRecord record) {
+    Optional<Escalation> rule = new FaultReader(node.faults()).separation(record);
+    if (rule.isEmpty() && !node.holds().separated().chips().contains(record.id())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        rule.map(it -> "it is separated because " + it.reason()).orElse("it is separated by hand")
+            + "; to release it, run `npukit release "
+            + record.id().value()
+            + "` or take it out of ManuallySeparateNPU in the node's device-info ConfigMap");
   }
 
   /** Leaves out what an admin has ordered, or has yet to. */
@@ -122,7 +142,8 @@ record ChipJudge(FaultTable table, NodeState node, Occupancy occupancy, Instant 
     if (unlisted.isPresent()) {
       return new Verdict(Availability.UNLISTED, unlisted.get());
     }
-    Optional<String> broken = whyBroken(record).or(() -> describe(faults, Availability.WITHDRAWN));
+    Optional<String> broken =
+        whyBroken(record).or(() -> describe(record, faults, Availability.WITHDRAWN));
     if (broken.isPresent()) {
       return new Verdict(Availability.WITHDRAWN, broken.get());
     }
@@ -132,8 +153,8 @@ record ChipJudge(FaultTable table, NodeState node, Occupancy occupancy, Instant 
         .map(this::silent)
         .or(
             () ->
-                describe(faults, Availability.DRAINING)
-                    .or(() -> node.setup().flatMap(ContainerSetup::problem))
+                describe(record, faults, Availability.DRAINING)
+                    .or(() -> node.survey().setup().flatMap(ContainerSetup::problem))
                     .map(reason -> new Verdict(Availability.DRAINING, reason)))
         .orElse(new Verdict(Availability.AVAILABLE, ""));
   }
@@ -149,21 +170,11 @@ record ChipJudge(FaultTable table, NodeState node, Occupancy occupancy, Instant 
               ? "it is a \"" + chip.name() + "\", a family that npukit does not support"
               : "it is a \"" + chip.name() + "\", of another family than the node's other chips");
     }
-    if (isSplit(record)) {
+    if (node.hidesVnpus(record)) {
       return Optional.of(
-          "it is split into vNPUs, which this version does not serve; destroy them with npu-smi"
-              + " to have it served whole");
+          "it is split into vNPUs, which the driver does not list; check it with npu-smi");
     }
     return record.health().polled() ? Optional.empty() : Optional.of(NOT_READ_YET);
-  }
-
-  /** Where the driver has never told, the vNPUs' device nodes do. */
-  private boolean isSplit(ChipRecord record) {
-    return record
-        .details()
-        .vnpus()
-        .map(count -> count > 0)
-        .orElseGet(() -> node.host().showsVnpuOf(record.chip().physicalId()));
   }
 
   private static Optional<String> whyBroken(ChipRecord record) {
@@ -173,7 +184,7 @@ record ChipJudge(FaultTable table, NodeState node, Occupancy occupancy, Instant 
     if (record.health().lost()) {
       return Optional.of(
           "it is lost, booting or being reset (fault "
-              + HEARTBEAT_LOST
+              + FaultReader.HEARTBEAT_LOST
               + "); reset it if it does not return");
     }
     if (record.health().unexplained()) {
@@ -200,54 +211,42 @@ record ChipJudge(FaultTable table, NodeState node, Occupancy occupancy, Instant 
   }
 
   private boolean inUse(ChipRecord record) {
-    boolean held = occupancy.held().contains(record.chip().physicalId());
+    boolean held = occupancy.held().contains(record.id());
     // Once the pods are known they decide: a kubelet that has lost its checkpoint offers chips in
     // use, and a scheduler must not find a chip healthy that no pod holds and none can get.
     return occupancy.pods().isPresent()
         ? held
-        : !record.passedOver() && (held || record.details().processes() > 0);
+        : !record.passedOver() && (held || record.details().processCount() > 0);
   }
 
-  private List<Fault> faults(HealthRecord health) {
-    List<Fault> faults = new ArrayList<>();
-    health
-        .sightings()
-        .forEach((code, sighting) -> faults.add(fault(code, sighting, health.alarm())));
-    if (health.lost() && !health.sightings().containsKey(HEARTBEAT_LOST)) {
-      faults.add(fault(HEARTBEAT_LOST, HealthRecord.Sighting.POLLED, health.alarm()));
-    }
-    faults.sort(Comparator.comparing(Fault::code));
-    return faults;
-  }
-
-  /**
-   * A code that the table lacks keeps new work away. It ends the running job too, unless the driver
-   * itself rates it as minor at worst: in its event, or by rating the chip's worst alarm so.
-   */
-  private Fault fault(FaultCode code, HealthRecord.Sighting sighting, Optional<Severity> alarm) {
-    Optional<FaultLevel> listed = table.levelOf(code);
-    if (listed.isPresent()) {
-      return new Fault(code, listed.get(), true, sighting.oneOff());
-    }
-    boolean minor =
-        sighting
-            .severity()
-            .or(() -> alarm)
-            .filter(rating -> !HealthRecord.isMajor(rating))
-            .isPresent();
-    return new Fault(
-        code, minor ? FaultLevel.PRE_SEPARATE : FaultLevel.SEPARATE, false, sighting.oneOff());
-  }
-
-  private static Optional<String> describe(List<Fault> faults, Availability effect) {
+  private Optional<String> describe(ChipRecord record, List<Fault> faults, Availability effect) {
     if (faults.isEmpty()) {
       return Optional.empty();
     }
     String text =
         faults.stream()
-            .filter(fault -> fault.level().availability() == effect)
-            .map(Fault::describe)
+            .filter(fault -> effectOf(fault) == effect)
+            .map(fault -> fault.describe() + rulesOn(record, fault))
             .collect(joining(", "));
     return text.isEmpty() ? Optional.empty() : Optional.of(text);
+  }
+
+  private String rulesOn(ChipRecord record, Fault fault) {
+    return node.faults().of(record.id()).escalations().stream()
+        .filter(rule -> rule.code().equals(fault.code()) && rule.level() == fault.level())
+        .map(rule -> " because " + rule.reason())
+        .findFirst()
+        .orElse("");
+  }
+
+  /** A link concerns only jobs across nodes. A reset that we will make can wait for the job. */
+  private Availability effectOf(Fault fault) {
+    if (fault.isLinkDown()) {
+      return Availability.AVAILABLE;
+    }
+    boolean waits =
+        fault.level() == FaultLevel.RESTART_CHIP_WHEN_IDLE
+            && node.settings().has(NodeSettings.Option.HOT_RESET);
+    return waits ? Availability.DRAINING : fault.level().availability();
   }
 }

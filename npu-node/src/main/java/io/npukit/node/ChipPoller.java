@@ -9,13 +9,11 @@ import io.npukit.dcmi.Reading;
 import io.npukit.dcmi.Severity;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,13 +31,14 @@ final class ChipPoller implements AutoCloseable {
   private final Driver driver;
   private final NodeStore store;
   private final Map<PhysicalId, Instant> addressesDue = new ConcurrentHashMap<>();
-  private final ReadWriteLock pause = new ReentrantReadWriteLock();
+  private final AddressLock addresses;
   private final CoalescingPool health =
       new CoalescingPool("health", 8, chip -> ifPolled(chip, this::pollHealth));
   private final CoalescingPool details =
       new CoalescingPool("details", 2, chip -> ifPolled(chip, this::inspect));
 
-  ChipPoller(Driver driver, NodeStore store) {
+  ChipPoller(Driver driver, NodeStore store, AddressLock addresses) {
+    this.addresses = addresses;
     this.driver = driver;
     this.store = store;
   }
@@ -55,10 +54,26 @@ final class ChipPoller implements AutoCloseable {
   void pollUnsettled() {
     NodeState state = store.state();
     for (ChipRecord record : state.chips().values()) {
-      if (state.polls(record) && record.health().unsettled()) {
-        health.request(record.chip().physicalId());
+      boolean inRun = state.resets().runOf(record.id()).isPresent();
+      if (state.polls(record) && (record.health().unsettled() || inRun)) {
+        health.request(record.id());
+      }
+      if (inRun || awaitsIdleGroup(state, record)) {
+        details.request(record.id());
       }
     }
+  }
+
+  /** A group that a pod holds can stay so for days, and is not asked about any more than usual. */
+  private boolean awaitsIdleGroup(NodeState state, ChipRecord record) {
+    Set<PhysicalId> held = store.snapshot().occupancy().held();
+    for (PhysicalId needy : state.resets().neededSince().keySet()) {
+      Set<PhysicalId> group = state.resetGroup(needy);
+      if (group.contains(record.id()) && Collections.disjoint(group, held)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void onEvent(FaultEvent event) {
@@ -67,14 +82,8 @@ final class ChipPoller implements AutoCloseable {
     LOG.debug("Fault event: {}", event);
   }
 
-  /** Runs the action while no poll does. Polls would otherwise time out on a busy driver. */
-  void whilePaused(Runnable action) {
-    holding(pause.writeLock(), action);
-  }
-
   private void ifPolled(PhysicalId chip, Consumer<ChipRecord> poll) {
-    holding(
-        pause.readLock(),
+    addresses.use(
         () -> {
           NodeState state = store.state();
           ChipRecord record = state.chips().get(chip);
@@ -95,8 +104,7 @@ final class ChipPoller implements AutoCloseable {
     boolean entering = !record.health().polled() || record.health().lost();
     if (entering && poll.alarm() instanceof Reading.Value) {
       // A chip that is split must not be offered whole, even for a moment.
-      Optional<Integer> vnpus = driver.vnpuCount(address).toOptional();
-      store.apply(new Input.Inspected(id, vnpus, Optional.empty(), Optional.empty()));
+      listVnpus(id, address);
     }
     store.apply(poll);
   }
@@ -118,11 +126,13 @@ final class ChipPoller implements AutoCloseable {
 
   private void inspect(ChipRecord record) {
     ChipAddress address = record.chip().address();
+    listVnpus(record.id(), address);
+    Instant startedAt = store.now();
     store.apply(
         new Input.Inspected(
-            record.chip().physicalId(),
-            driver.vnpuCount(address).toOptional(),
-            driver.processCount(address).toOptional(),
+            record.id(),
+            startedAt,
+            known(driver.processCount(address)),
             driver.networkHealthy(address).toOptional()));
     if (record.details().capacity().filter(Capacity::isSettled).isEmpty()) {
       store.apply(
@@ -133,24 +143,29 @@ final class ChipPoller implements AutoCloseable {
     readAddresses(record.chip().physicalId(), address);
   }
 
+  /** A board that cannot list processes has no word on them, and the other sources decide. */
+  static Optional<Integer> known(Reading<Integer> processes) {
+    return processes instanceof Reading.Unsupported ? Optional.of(0) : processes.toOptional();
+  }
+
+  private void listVnpus(PhysicalId id, ChipAddress address) {
+    driver
+        .vnpus(address)
+        .toOptional()
+        .ifPresent(all -> store.apply(new Input.VnpusListed(id, all)));
+  }
+
   private void readAddresses(PhysicalId id, ChipAddress address) {
     Instant now = store.now();
     if (now.isBefore(addressesDue.getOrDefault(id, now))) {
       return;
     }
-    Addressing answers = new Addressing(driver.deviceIp(address), driver.superPod(address));
+    Addressing answers =
+        new Addressing(
+            driver.deviceIp(address), driver.superPod(address), driver.brotherCard(address));
     store.apply(new Input.Addressed(id, answers));
     if (answers.isSettled()) {
       addressesDue.put(id, now.plus(ADDRESS_PERIOD));
-    }
-  }
-
-  private static void holding(Lock lock, Runnable action) {
-    lock.lock();
-    try {
-      action.run();
-    } finally {
-      lock.unlock();
     }
   }
 

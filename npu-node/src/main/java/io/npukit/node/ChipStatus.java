@@ -2,6 +2,8 @@ package io.npukit.node;
 
 import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.dcmi.Vnpu;
+import io.npukit.node.reset.ResetStatus;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -19,7 +21,9 @@ public record ChipStatus(
     OptionalInt numaNode,
     Optional<Capacity> capacity,
     Optional<Addressing> addressing,
-    Set<Hold> holds) {
+    Set<Hold> holds,
+    List<Vnpu> vnpus,
+    Optional<ResetStatus> reset) {
 
   /**
    * Creates a verdict.
@@ -27,17 +31,20 @@ public record ChipStatus(
    * @param chip the chip's identity
    * @param availability what it may be used for
    * @param reason why, with the remedy; empty if it is available
-   * @param faults its active faults, in order of code
+   * @param faults its active faults and those that a rule still holds, in order of code
    * @param answering false while the driver gives no answer about its health
    * @param networkHealthy false if its RoCE link is known to be down, or is held as such
    * @param numaNode its NUMA node, if the kernel knows it
    * @param capacity its size, once the driver has been asked
    * @param addressing its addresses, once the driver has been asked
    * @param holds what it waits for an admin to undo
+   * @param vnpus what is carved out of it, by us or by others
+   * @param reset where it stands, if it needs a reset or takes part in one
    */
   public ChipStatus {
     faults = List.copyOf(faults);
     holds = Set.copyOf(holds);
+    vnpus = List.copyOf(vnpus);
   }
 
   /** Returns the N of {@code /dev/davinciN}. */

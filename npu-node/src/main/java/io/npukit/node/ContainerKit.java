@@ -86,6 +86,15 @@ record ContainerKit(
               "/usr/lib64/libtsd_eventclient.so"),
           Map.of("ASCEND_ALLOW_LINK", "True"));
 
+  /** Adds what a FusionDirector edge station has. */
+  ContainerKit withEdgeNodes() {
+    List<SharedNode> more =
+        optional("event_sched hi_dvpp log_drv memory_bandwidth svm0 ts_aisle upgrade").stream()
+            .filter(node -> nodes.stream().noneMatch(known -> known.name().equals(node.name())))
+            .toList();
+    return new ContainerKit(join(nodes, more), driverFiles, environment);
+  }
+
   private static List<SharedNode> common() {
     return optional("hisi_hdc devmm_svm dvpp_cmdlist");
   }

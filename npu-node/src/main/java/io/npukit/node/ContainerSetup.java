@@ -33,14 +33,17 @@ public record ContainerSetup(
     productEnvironment = Map.copyOf(productEnvironment);
   }
 
-  static ContainerSetup of(Product product, HostFacts host, Injection wanted) {
+  static ContainerSetup of(Product product, HostFacts host, NodeSettings settings) {
+    Injection wanted = settings.injection();
+    ContainerKit kit =
+        settings.has(NodeSettings.Option.EDGE) ? product.kit().withEdgeNodes() : product.kit();
     Injection injection = wanted;
     if (wanted == Injection.RUNTIME_WHERE_POSSIBLE) {
       injection = product.runtimeWorks() ? Injection.RUNTIME : Injection.NODES;
     }
     List<DeviceFile> shared = new ArrayList<>();
     List<String> missing = new ArrayList<>();
-    for (ContainerKit.SharedNode node : product.kit().nodes()) {
+    for (ContainerKit.SharedNode node : kit.nodes()) {
       Optional<String> hostName =
           node.hostNames().stream().filter(host.deviceNodes()::contains).findFirst();
       if (hostName.isPresent()) {
@@ -49,9 +52,8 @@ public record ContainerSetup(
         missing.add("/dev/" + node.name());
       }
     }
-    List<String> files =
-        product.kit().driverFiles().stream().filter(host.driverFiles()::contains).toList();
-    return new ContainerSetup(injection, shared, missing, files, product.kit().environment());
+    List<String> files = kit.driverFiles().stream().filter(host.driverFiles()::contains).toList();
+    return new ContainerSetup(injection, shared, missing, files, kit.environment());
   }
 
   /** Returns the environment of a container that gets these chips, in this order. */

@@ -4,8 +4,11 @@ import io.npukit.dcmi.Driver;
 import io.npukit.dcmi.DriverException;
 import io.npukit.dcmi.Inventory;
 import io.npukit.dcmi.Reading;
+import io.npukit.node.reset.Run;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,14 +22,19 @@ final class DriverMonitor implements Runnable {
 
   private final DriverSource source;
   private final NodeStore store;
+  private final Saver saver;
+  private final AddressLock addresses = new AddressLock();
   private final Host host;
   private final Duration period;
   private final Duration tick;
 
+  private volatile Optional<VnpuKeeper> vnpus = Optional.empty();
   private boolean subscriptionSettled;
   private String lastSubscriptionFailure = "";
 
-  DriverMonitor(DriverSource source, NodeStore store, NodeSettings settings) {
+  DriverMonitor(DriverSource source, NodeStore store, Saver saver) {
+    NodeSettings settings = store.state().settings();
+    this.saver = saver;
     this.source = source;
     this.store = store;
     this.host = new Host(settings);
@@ -36,12 +44,36 @@ final class DriverMonitor implements Runnable {
 
   @Override
   public void run() {
+    List<Thread> effects = new ArrayList<>();
     try (Driver driver = openPatiently();
-        ChipPoller poller = new ChipPoller(driver, store)) {
+        ChipPoller poller = new ChipPoller(driver, store, addresses)) {
+      effects.addAll(effects(driver));
+      effects.forEach(Thread::start);
       follow(driver, poller);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
+    } finally {
+      effects.forEach(Thread::interrupt);
     }
+  }
+
+  /** Returns what makes vNPUs, once the driver is open, if they are made on demand. */
+  Optional<VnpuKeeper> vnpus() {
+    return vnpus;
+  }
+
+  private List<Thread> effects(Driver driver) {
+    NodeState state = store.state();
+    List<Thread> threads = new ArrayList<>();
+    if (state.settings().has(NodeSettings.Option.HOT_RESET) || state.resets().run().isPresent()) {
+      threads.add(Daemons.create("resets", new Resetter(driver, store, saver, addresses)));
+    }
+    if (state.settings().has(NodeSettings.Option.DYNAMIC_VNPUS)) {
+      VnpuKeeper keeper = new VnpuKeeper(store, new Carver(driver, store, saver, addresses));
+      vnpus = Optional.of(keeper);
+      threads.add(Daemons.create("vnpus", keeper));
+    }
+    return threads;
   }
 
   private Driver openPatiently() throws InterruptedException {
@@ -83,8 +115,12 @@ final class DriverMonitor implements Runnable {
       } else {
         poller.pollUnsettled();
       }
-      if (rescans.isDue(now)) {
-        poller.whilePaused(() -> rescan(driver));
+      if (store.state().isTimed()) {
+        store.apply(new Input.Tick());
+      }
+      boolean resetting = store.state().resets().run().filter(Run::isDown).isPresent();
+      if (rescans.isDue(now) && !resetting) {
+        addresses.change(() -> rescan(driver));
         rescans = rescans.doneAt(store.now());
         poller.pollAll();
       }

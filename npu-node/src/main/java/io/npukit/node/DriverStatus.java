@@ -9,8 +9,13 @@ package io.npukit.node;
 public record DriverStatus(Condition condition, String detail) {
   static final DriverStatus STARTING = new DriverStatus(Condition.STARTING, "Loading the driver.");
   static final DriverStatus WORKING = new DriverStatus(Condition.WORKING, "The driver works.");
+  static final DriverStatus PAUSED =
+      new DriverStatus(
+          Condition.PAUSED, "The plugin is paused, and offers no chips. Run `npukit resume`.");
 
-  /** The cases. In all but {@link #WORKING} the driver is tried again and again. */
+  /**
+   * The cases. In all but {@link #WORKING} and {@link #PAUSED} the driver is tried again and again.
+   */
   public enum Condition {
     /** The first attempt has not ended. */
     STARTING,
@@ -19,7 +24,9 @@ public record DriverStatus(Condition condition, String detail) {
     /** Nothing suggests that this node has an NPU. That is no error. */
     NO_NPUS,
     /** The node has, or seems to have, NPUs that cannot be served. */
-    BROKEN
+    BROKEN,
+    /** An admin wants the driver left alone. */
+    PAUSED
   }
 
   static DriverStatus noNpus(String evidence) {

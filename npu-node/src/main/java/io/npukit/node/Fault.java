@@ -1,6 +1,7 @@
 package io.npukit.node;
 
 import io.npukit.dcmi.FaultCode;
+import io.npukit.node.policy.FaultPolicy;
 
 /**
  * A fault that is active on a chip.
@@ -13,7 +14,7 @@ import io.npukit.dcmi.FaultCode;
 public record Fault(FaultCode code, FaultLevel level, boolean known, boolean oneOff) {
   /** Returns whether it says that the chip's network link is down, and nothing of the chip. */
   public boolean isLinkDown() {
-    return code.equals(ChipJudge.LINK_DOWN);
+    return code.equals(FaultPolicy.LINK_DOWN);
   }
 
   /** Returns the code, the level and the remedy in words. */

@@ -4,38 +4,63 @@ import io.npukit.dcmi.PhysicalId;
 import java.util.HashSet;
 import java.util.Set;
 
-/** What only an admin can undo. No other source can give it back, so it is stored on its own. */
-record Holds(Set<PhysicalId> separated, Recovery chips, Recovery links) {
-  static final Holds NONE = new Holds(Set.of(), Recovery.NONE, Recovery.NONE);
+/**
+ * What only an admin can undo. No other source can give it back, so it is stored on its own.
+ *
+ * @param separated the chips that an admin or a rule has taken out of use
+ * @param chips those that have failed since they were last released
+ * @param links those whose link has
+ */
+record Holds(Held separated, Held chips, Held links, boolean paused) {
+  static final Holds NONE = new Holds(Held.NONE, Held.NONE, Held.NONE, false);
 
   /**
-   * The chips that have failed since they were last released.
+   * Chips that are held, and a list in Kubernetes through which the admin sees and edits that.
    *
-   * @param shown those that the admin was last seen to be told of, and so can release
+   * @param shown what that list named when it was last read
    */
-  record Recovery(Set<PhysicalId> failed, Set<PhysicalId> shown) {
-    static final Recovery NONE = new Recovery(Set.of(), Set.of());
+  record Held(Set<PhysicalId> chips, Set<PhysicalId> shown) {
+    static final Held NONE = new Held(Set.of(), Set.of());
 
-    Recovery {
-      failed = Set.copyOf(failed);
+    Held {
+      chips = Set.copyOf(chips);
       shown = Set.copyOf(shown);
     }
 
-    Recovery withFailed(Set<PhysicalId> more) {
-      Set<PhysicalId> next = new HashSet<>(failed);
-      return next.addAll(more) ? new Recovery(next, shown) : this;
+    Held plus(Set<PhysicalId> more) {
+      Set<PhysicalId> next = new HashSet<>(chips);
+      return next.addAll(more) ? new Held(next, shown) : this;
+    }
+
+    Held minus(Set<PhysicalId> released) {
+      return new Held(difference(chips, released), shown);
     }
 
     /** What has left the list is released, and what has joined it is held. */
-    Recovery withShown(Set<PhysicalId> now) {
-      Set<PhysicalId> next = new HashSet<>(failed);
-      next.removeAll(shown);
-      next.addAll(now);
-      return new Recovery(next, now);
+    Held withShown(Set<PhysicalId> now) {
+      return new Held(minus(leaving(now)).plus(difference(now, shown)).chips(), now);
+    }
+
+    Set<PhysicalId> leaving(Set<PhysicalId> now) {
+      return difference(shown, now);
+    }
+
+    private static Set<PhysicalId> difference(Set<PhysicalId> all, Set<PhysicalId> removed) {
+      Set<PhysicalId> rest = new HashSet<>(all);
+      rest.removeAll(removed);
+      return rest;
     }
   }
 
-  Holds {
-    separated = Set.copyOf(separated);
+  Holds withSeparated(Held next) {
+    return new Holds(next, chips, links, paused);
+  }
+
+  Holds withRecoveries(Held nextChips, Held nextLinks) {
+    return new Holds(separated, nextChips, nextLinks, paused);
+  }
+
+  Holds withPaused(boolean next) {
+    return new Holds(separated, chips, links, next);
   }
 }

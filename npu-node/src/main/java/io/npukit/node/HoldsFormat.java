@@ -9,7 +9,7 @@ import io.npukit.node.store.StateFile;
 import java.util.HashSet;
 import java.util.Set;
 
-/** {@code holds.json}; docs/volcano.md describes it. */
+/** {@code holds.json}; docs/state.md describes it. */
 final class HoldsFormat implements StateFile.Format<Holds> {
   @Override
   public String fileName() {
@@ -33,14 +33,16 @@ final class HoldsFormat implements StateFile.Format<Holds> {
 
   @Override
   public void encode(Holds holds, JsonObject into) {
-    into.add("separated", encode(holds.separated()));
-    into.add("failed", encode(holds.chips().failed()));
+    into.add("separated", encode(holds.separated().chips()));
+    into.add("listed", encode(holds.separated().shown()));
+    into.add("failed", encode(holds.chips().chips()));
     into.add("labelled", encode(holds.chips().shown()));
-    into.add("linkFailed", encode(holds.links().failed()));
+    into.add("linkFailed", encode(holds.links().chips()));
     into.add("linkLabelled", encode(holds.links().shown()));
+    into.addProperty("paused", holds.paused());
   }
 
-  private static JsonArray encode(Set<PhysicalId> chips) {
+  static JsonArray encode(Set<PhysicalId> chips) {
     JsonArray json = new JsonArray();
     chips.stream().sorted().forEach(chip -> json.add(chip.value()));
     return json;
@@ -49,12 +51,13 @@ final class HoldsFormat implements StateFile.Format<Holds> {
   @Override
   public Holds decode(JsonObject json) {
     return new Holds(
-        chips(json, "separated"),
-        new Holds.Recovery(chips(json, "failed"), chips(json, "labelled")),
-        new Holds.Recovery(chips(json, "linkFailed"), chips(json, "linkLabelled")));
+        new Holds.Held(chips(json, "separated"), chips(json, "listed")),
+        new Holds.Held(chips(json, "failed"), chips(json, "labelled")),
+        new Holds.Held(chips(json, "linkFailed"), chips(json, "linkLabelled")),
+        field(json, "paused").getAsBoolean());
   }
 
-  private static Set<PhysicalId> chips(JsonObject json, String name) {
+  static Set<PhysicalId> chips(JsonObject json, String name) {
     Set<PhysicalId> chips = new HashSet<>();
     field(json, name).getAsJsonArray().forEach(chip -> chips.add(new PhysicalId(chip.getAsInt())));
     return chips;

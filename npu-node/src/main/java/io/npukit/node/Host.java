@@ -38,7 +38,7 @@ final class Host {
   Host(NodeSettings settings) {
     root = settings.hostRoot();
     pciDevices = root.resolve("sys/bus/pci/devices");
-    simulated = settings.simulated();
+    simulated = settings.has(NodeSettings.Option.SIMULATED);
   }
 
   HostFacts read(List<Chip> chips) {

@@ -6,11 +6,15 @@ import io.npukit.dcmi.Inventory;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.Reading;
 import io.npukit.dcmi.Severity;
+import io.npukit.dcmi.Vnpu;
+import io.npukit.dcmi.VnpuId;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Holding;
 import io.npukit.node.ledger.ListedPod;
 import io.npukit.node.ledger.PodFacts;
 import io.npukit.node.ledger.Token;
+import io.npukit.node.policy.FaultPolicy;
+import io.npukit.node.vnpu.Slice;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -18,58 +22,100 @@ import java.util.Set;
 
 /** Something that happened. Inputs are the only way in which the node's state changes. */
 sealed interface Input {
+  /** Time has passed. */
+  record Tick() implements Input {}
+
+  /** The driver has said something. */
+  sealed interface FromDriver extends Input {}
+
+  /** The kubelet or the API server has said something of pods. */
+  sealed interface FromPods extends Input {}
+
+  /** An admin has said something. */
+  sealed interface FromAdmin extends Input {}
+
+  /** One of our own effects has begun or ended. */
+  sealed interface FromEffect extends Input {}
+
   /** The driver cannot be used, or has nothing to drive. */
-  record DriverUnavailable(DriverStatus status) implements Input {}
+  record DriverUnavailable(DriverStatus status) implements FromDriver {}
 
   /** Initialising the driver again failed or hangs, so no chip can answer until a scan succeeds. */
-  record InitFailed(DriverStatus status) implements Input {}
+  record InitFailed(DriverStatus status) implements FromDriver {}
 
   /** The driver listed its chips. */
-  record Scanned(Inventory inventory, HostFacts host) implements Input {}
+  record Scanned(Inventory inventory, HostFacts host) implements FromDriver {}
 
   /** A health poll ended. */
   record Polled(
       PhysicalId chip, Instant startedAt, Reading<Severity> alarm, Reading<Set<FaultCode>> codes)
-      implements Input {}
+      implements FromDriver {}
 
-  /** The queries beside health ended; each is empty if it got no answer or was not made. */
+  /** The queries beside health ended; each is empty if it got no answer. */
   record Inspected(
-      PhysicalId chip,
-      Optional<Integer> vnpus,
-      Optional<Integer> processes,
-      Optional<Boolean> linkUp)
-      implements Input {}
+      PhysicalId chip, Instant startedAt, Optional<Integer> processes, Optional<Boolean> linkUp)
+      implements FromDriver {}
+
+  /** The driver listed a chip's vNPUs. */
+  record VnpusListed(PhysicalId chip, List<Vnpu> vnpus) implements FromDriver {}
 
   /** The queries for a chip's size ended. */
-  record Measured(PhysicalId chip, Capacity capacity) implements Input {}
-
-  /** The driver sent a fault event. */
-  record Signalled(FaultEvent event) implements Input {}
+  record Measured(PhysicalId chip, Capacity capacity) implements FromDriver {}
 
   /** The queries for a chip's addresses ended. */
-  record Addressed(PhysicalId chip, Addressing addressing) implements Input {}
+  record Addressed(PhysicalId chip, Addressing addressing) implements FromDriver {}
 
-  /** The kubelet's checkpoint was read. */
-  record Checkpointed(List<Holding> entries) implements Input {}
+  /** The driver sent a fault event. */
+  record Signalled(FaultEvent event) implements FromDriver {}
 
-  /** The kubelet's pod resources were read. */
-  record Listed(List<ListedPod> pods) implements Input {}
+  /** The kubelet's checkpoint was read, or could not be. */
+  record Checkpointed(Optional<List<Holding>> entries) implements FromPods {}
+
+  /** The kubelet's pod resources were read, or could not be. */
+  record Listed(Optional<List<ListedPod>> pods) implements FromPods {}
 
   /** The API server showed the node's pods that ask for chips. */
-  record PodsSeen(List<PodFacts> pods) implements Input {}
+  record PodsSeen(List<PodFacts> pods) implements FromPods {}
 
   /** The kubelet offered these tokens to a new pod. */
-  record Offered(Set<Token> tokens) implements Input {}
+  record Offered(Set<Token> tokens) implements FromPods {}
 
-  /** A container asked for chips. It gets them only if those new to its pod are all available. */
-  record Claimed(Grant grant) implements Input {}
+  /** A container asked for chips. It gets them unless {@link Claims} objects. */
+  record Claimed(Grant grant) implements FromPods {}
 
-  /** A grant could not be saved, so the container did not get it. */
-  record Revoked(Grant grant) implements Input {}
+  /** A grant could not be carried out, so the container did not get it. */
+  record Revoked(Grant grant) implements FromPods {}
 
-  /** The admin's list of separated chips was read. */
-  record Separated(Set<PhysicalId> chips) implements Input {}
+  /** The list of separated chips in Kubernetes was read or written. */
+  record SeparationsShown(Set<PhysicalId> chips) implements FromAdmin {}
 
   /** The lists of recovered chips and links, from which the admin releases them, were read. */
-  record RecoveriesShown(Set<PhysicalId> chips, Set<PhysicalId> links) implements Input {}
+  record RecoveriesShown(Set<PhysicalId> chips, Set<PhysicalId> links) implements FromAdmin {}
+
+  /** The admin took a chip out of use. */
+  record Separated(PhysicalId chip) implements FromAdmin {}
+
+  /** The admin ended a chip's separation, and cleared its counts of faults and resets. */
+  record Released(PhysicalId chip) implements FromAdmin {}
+
+  /** The admin paused or resumed the plugin. A reset that has begun keeps it from pausing. */
+  record Paused(boolean paused) implements FromAdmin {}
+
+  /** The admin changed the fault policy. */
+  record PolicyChanged(FaultPolicy policy) implements FromAdmin {}
+
+  /** A reset that was ordered has come this far. */
+  enum ResetNews implements FromEffect {
+    /** It could not be recorded in time, so the driver was not called. */
+    ABANDONED,
+    CALLED,
+    UNSUPPORTED,
+    BOOTED
+  }
+
+  /** A vNPU is ours, or is about to be. */
+  record SliceRecorded(Slice slice) implements FromEffect {}
+
+  /** A vNPU of ours is gone, or never came to be. */
+  record SliceForgotten(VnpuId id) implements FromEffect {}
 }

@@ -6,6 +6,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.dcmi.VnpuId;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.Owner;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** {@code ledger.json}; docs/volcano.md describes it. */
+/** {@code ledger.json}; docs/state.md describes it. */
 final class LedgerFormat implements StateFile.Format<Ledger> {
   @Override
   public String fileName() {
@@ -58,11 +59,7 @@ final class LedgerFormat implements StateFile.Format<Ledger> {
       json.addProperty("pod", grant.pod().get().name());
     }
     JsonObject chips = new JsonObject();
-    grant
-        .pairs()
-        .forEach(
-            (token, chip) ->
-                chips.addProperty(Integer.toString(token.namesake().value()), chip.value()));
+    grant.pairs().forEach((token, chip) -> chips.addProperty(key(token), chip.value()));
     json.add("chips", chips);
     return json;
   }
@@ -81,9 +78,7 @@ final class LedgerFormat implements StateFile.Format<Ledger> {
     field(json, "chips")
         .getAsJsonObject()
         .asMap()
-        .forEach(
-            (token, chip) ->
-                pairs.put(Token.of(Integer.parseInt(token)), new PhysicalId(chip.getAsInt())));
+        .forEach((token, chip) -> pairs.put(token(token), new PhysicalId(chip.getAsInt())));
     return new Grant(
         json.has("podUid")
             ? Optional.of(new Owner(text(json, "podUid"), text(json, "container")))
@@ -92,6 +87,30 @@ final class LedgerFormat implements StateFile.Format<Ledger> {
             ? Optional.of(new PodName(text(json, "namespace"), text(json, "pod")))
             : Optional.empty(),
         pairs);
+  }
+
+  private static String key(Token token) {
+    return switch (token.kind()) {
+      case CHIP -> Integer.toString(token.number());
+      case CORE -> "core-" + token.number();
+      case REPLICA -> token.number() + "-replica-" + token.part();
+      case VNPU -> token.number() + "-vnpu-" + token.part();
+    };
+  }
+
+  private static Token token(String key) {
+    String[] words = key.split("-", -1);
+    if (words.length == 2 && words[0].equals("core")) {
+      return Token.core(Integer.parseInt(words[1]));
+    }
+    PhysicalId chip = new PhysicalId(Integer.parseInt(words[0]));
+    if (words.length == 3 && words[1].equals("replica")) {
+      return Token.replica(chip, Integer.parseInt(words[2]));
+    }
+    if (words.length == 3 && words[1].equals("vnpu")) {
+      return Token.vnpu(chip, new VnpuId(Integer.parseInt(words[2])));
+    }
+    return Token.of(Integer.parseInt(key));
   }
 
   private static String text(JsonObject json, String name) {

@@ -1,13 +1,13 @@
 package io.npukit.node;
 
-import io.npukit.dcmi.PhysicalId;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Holding;
-import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.ListedPod;
 import io.npukit.node.ledger.PodFacts;
 import io.npukit.node.ledger.Token;
-import java.io.IOException;
+import io.npukit.node.policy.FaultPolicy;
+import io.npukit.node.policy.PolicyKeeper;
+import io.npukit.node.vnpu.Slice;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -21,41 +21,67 @@ import org.slf4j.LoggerFactory;
 /**
  * Follows a node's chips through the driver, and holds the one record of them.
  *
- * <p>Thread-safe. No method waits for the driver, which only this object's own threads enter. If
- * one of them ends with an exception the snapshot freezes, so a daemon should exit on that.
+ * <p>Thread-safe. Only a grant of cores waits for the driver, and with a deadline. If one of this
+ * object's threads ends with an exception the snapshot freezes, so a daemon should exit on that.
  */
 public final class LiveNode implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(LiveNode.class);
 
   private final NodeStore store;
-  private final Optional<StateFolder> folder;
   private final NodeSnapshot initial;
+  private final PolicyKeeper policy;
+  private final NodeAdmin admin;
+  private final Grantor grantor;
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-  private LiveNode(NodeStore store, Optional<StateFolder> folder) {
-    this.store = store;
-    this.folder = folder;
-    this.initial = store.snapshot();
+  private LiveNode(NodeSettings settings, DriverSource driver) {
+    Optional<StateFolder> folder = settings.stateDir().map(StateFolder::new);
+    Stored stored = folder.map(StateFolder::load).orElse(Stored.NOTHING);
+    InstantSource clock = steadyClock();
+    FaultPolicy builtIn = FaultPolicy.builtIn();
+    Instant now = clock.instant();
+    NodeStore writer = new NodeStore(NodeState.initial(settings, builtIn, stored, now), clock);
+    Saver saver =
+        () -> {
+          if (folder.isPresent()) {
+            folder.get().save(writer);
+          }
+        };
+    DriverMonitor monitor = new DriverMonitor(driver, writer, saver);
+    this.store = writer;
+    this.initial = NodeState.initial(settings, builtIn, Stored.NOTHING, now).snapshot(now);
+    this.policy =
+        PolicyKeeper.start(
+            settings.hostRoot(),
+            settings.stateDir(),
+            next -> writer.apply(new Input.PolicyChanged(next)));
+    this.admin = new NodeAdmin(writer, saver, policy);
+    this.grantor = new Grantor(writer, saver, monitor::vnpus);
+    folder.ifPresent(files -> run("state", () -> files.keepSaved(writer)));
+    if (!stored.holds().paused()) {
+      run("driver", monitor);
+    }
   }
 
   /** Starts following the node and returns at once. A driver that fails is tried for ever. */
   public static LiveNode start(NodeSettings settings, DriverSource driver) {
-    Optional<StateFolder> folder = settings.stateDir().map(StateFolder::new);
-    NodeState stored =
-        NodeState.initial(
-            settings,
-            folder.map(StateFolder::loadLedger).orElse(Ledger.EMPTY),
-            folder.map(StateFolder::loadHolds).orElse(Holds.NONE));
-    LiveNode node =
-        new LiveNode(new NodeStore(stored, FaultTable.builtIn(), steadyClock()), folder);
-    folder.ifPresent(files -> node.run("state", () -> files.keepSaved(node.store)));
-    node.run("driver", new DriverMonitor(driver, node.store, settings));
+    LiveNode node = new LiveNode(settings, driver);
     node.watchChanges(
         "changes",
         (before, after) ->
             ChangeLog.between(before, after)
                 .forEach(line -> LOG.atLevel(line.level()).log("{}", line.text())));
     return node;
+  }
+
+  /** Returns how the node is followed. */
+  public NodeSettings settings() {
+    return store.state().settings();
+  }
+
+  /** Returns where an admin's orders go. */
+  public NodeAdmin admin() {
+    return admin;
   }
 
   /** Returns the node as it is now. */
@@ -74,11 +100,6 @@ public final class LiveNode implements AutoCloseable {
     return now.product().orElseThrow();
   }
 
-  /** Returns the chips that the admin keeps out of use, with any that the driver does not list. */
-  public Set<PhysicalId> separated() {
-    return store.state().holds().separated();
-  }
-
   /**
    * Runs the action, on a thread of its own, whenever the snapshot has changed since the start or
    * since its last run. Changes during a run are merged into one.
@@ -89,13 +110,13 @@ public final class LiveNode implements AutoCloseable {
     watchChanges(name, (before, after) -> action.run());
   }
 
-  /** Records all entries of the kubelet's checkpoint. Skip this when it cannot be read. */
-  public void recordCheckpoint(List<Holding> entries) {
+  /** Records all entries of the kubelet's checkpoint; empty if it is there and cannot be read. */
+  public void recordCheckpoint(Optional<List<Holding>> entries) {
     store.apply(new Input.Checkpointed(entries));
   }
 
-  /** Records all of the kubelet's pod resources. Skip this when they cannot be read. */
-  public void recordListing(List<ListedPod> pods) {
+  /** Records all of the kubelet's pod resources; empty if they cannot be read. */
+  public void recordListing(Optional<List<ListedPod>> pods) {
     store.apply(new Input.Listed(pods));
   }
 
@@ -104,22 +125,10 @@ public final class LiveNode implements AutoCloseable {
     store.apply(new Input.PodsSeen(pods));
   }
 
-  /** Records all the chips that the admin keeps out of use. */
-  public void recordSeparated(Set<PhysicalId> chips) {
-    store.apply(new Input.Separated(chips));
-  }
-
-  /**
-   * Records the lists that tell the admin of {@link Hold#RECOVERED} and {@link
-   * Hold#LINK_RECOVERED}. A chip that has left its list since the last call is released.
-   */
-  public void recordRecoveries(Set<PhysicalId> chips, Set<PhysicalId> links) {
-    store.apply(new Input.RecoveriesShown(chips, links));
-  }
-
   /**
    * Records that the kubelet offers these tokens to a new pod. No pod holds them, then, and chips
-   * that were listed healthy only for their job's sake are withdrawn.
+   * that were listed healthy only for their job's sake are withdrawn. A reset that has not begun is
+   * cancelled.
    *
    * @return the node afterwards
    */
@@ -128,47 +137,32 @@ public final class LiveNode implements AutoCloseable {
   }
 
   /**
-   * Records, in one step with the check of their health, that a container gets these chips. A grant
-   * that names its pod or has an alias is on disk when this returns, if there is a state folder.
+   * Records, in one step with the check of their health, that a container gets these chips, or
+   * these shares or static vNPUs of them. It cancels a reset that has not begun. A grant that names
+   * its pod or has an alias is on disk when this returns. A grant of cores is for whole chips, and
+   * waits up to 15 seconds for the vNPUs of ended pods to go.
    *
-   * @throws RefusalException if a chip that is new to the pod is unfit for new work, or if an alias
+   * @throws RefusalException if a chip that is new to the pod is unfit for it, or if an alias
    *     cannot be saved
    */
   public void grant(Grant grant) throws RefusalException {
-    NodeSnapshot after = store.apply(new Input.Claimed(grant));
-    Set<PhysicalId> own =
-        grant
-            .owner()
-            .map(owner -> after.occupancy().ledger().of(owner.podUid()).chips())
-            .orElse(Set.of());
-    for (PhysicalId chip : grant.chips()) {
-      Optional<String> unfit = after.whyUnfit(chip);
-      if (unfit.isPresent() && !own.contains(chip)) {
-        throw new RefusalException(unfit.get() + ".");
-      }
-    }
-    if (folder.isPresent() && (grant.pod().isPresent() || grant.isAliased())) {
-      save(folder.get(), grant);
-    }
+    grantor.grant(grant);
   }
 
-  private void save(StateFolder files, Grant grant) throws RefusalException {
-    try {
-      files.saveLedger(store::state);
-    } catch (IOException e) {
-      // Without an alias, the kubelet's own records tell as much as ours would.
-      if (grant.isAliased()) {
-        store.apply(new Input.Revoked(grant));
-        throw new RefusalException(
-            "The kubelet's IDs differ from the pod's chips, and that cannot be recorded. "
-                + e.getMessage());
-      }
-    }
+  /**
+   * Does as {@link #grant} for the cores of one chip, and makes a vNPU of them unless the pod has
+   * it already. The grant must name its container and its pod.
+   *
+   * @throws RefusalException also if the vNPU cannot be recorded or made
+   */
+  public Slice grantSlice(Grant grant, String template) throws RefusalException {
+    return grantor.grantSlice(grant, template);
   }
 
   /** Stops following the node. It does not wait for a driver call that hangs. */
   @Override
   public void close() {
+    policy.close();
     threads.forEach(Thread::interrupt);
   }
 

@@ -48,7 +48,7 @@ public final class LocalArbiter implements Arbiter {
   }
 
   @Override
-  public List<PhysicalId> allocate(Kubelet kubelet, List<Token> tokens) throws RefusalException {
+  public Allocation allocate(Kubelet kubelet, List<Token> tokens) throws RefusalException {
     NodeSnapshot now = node.snapshot();
     Aliases aliases = now.occupancy().aliases();
     List<PhysicalId> chips = tokens.stream().map(aliases::chipOf).toList();
@@ -68,6 +68,6 @@ public final class LocalArbiter implements Arbiter {
     }
     node.grant(grant);
     warning.ifPresent(text -> LOG.warn("{}", text));
-    return chips;
+    return Allocation.of(chips);
   }
 }

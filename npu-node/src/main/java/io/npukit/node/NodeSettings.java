@@ -3,28 +3,42 @@ package io.npukit.node;
 import io.npukit.dcmi.PhysicalId;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 
 /** How a node is to be followed. Immutable; start from {@link #defaults()}. */
 public final class NodeSettings {
+  /** What can be switched on. All are off by default. */
+  public enum Option {
+    /** The driver is simulated, so its usual device nodes count as present. */
+    SIMULATED,
+    /** {@link LiveNode#recordPods} will be called, so stored grants and resets wait for that. */
+    FOLLOWS_PODS,
+    /** A chip that recovers waits for {@link NodeAdmin#recordRecoveries} to release it. */
+    HOLDS_RECOVERED,
+    /** Idle groups are reset for faults that a reset cures. */
+    HOT_RESET,
+    /** The kubelet counts cores, and vNPUs are made for pods and destroyed after them. */
+    DYNAMIC_VNPUS,
+    /** Containers also get the device nodes of a FusionDirector edge station. */
+    EDGE
+  }
+
   private final Path hostRoot;
   private final Duration pollPeriod;
   private final Set<PhysicalId> excluded;
   private final Injection injection;
-  private final boolean simulated;
-  private final Memory memory;
-
-  /** What the node remembers, and for whom. */
-  private record Memory(Optional<Path> stateDir, boolean followsPods, boolean holdsRecovered) {}
+  private final Optional<Path> stateDir;
+  private final Set<Option> options;
 
   private NodeSettings(
       Path hostRoot,
       Duration pollPeriod,
       Set<PhysicalId> excluded,
       Injection injection,
-      boolean simulated,
-      Memory memory) {
+      Optional<Path> stateDir,
+      Set<Option> options) {
     if (pollPeriod.isNegative() || pollPeriod.isZero()) {
       throw new IllegalArgumentException("The poll period must be positive, got " + pollPeriod);
     }
@@ -32,79 +46,58 @@ public final class NodeSettings {
     this.pollPeriod = pollPeriod;
     this.excluded = Set.copyOf(excluded);
     this.injection = injection;
-    this.simulated = simulated;
-    this.memory = memory;
+    this.stateDir = stateDir;
+    this.options = Set.copyOf(options);
   }
 
   /** Returns the settings for a real host at {@code /}, polled every 5 s, with device nodes. */
   public static NodeSettings defaults() {
     return new NodeSettings(
-        Path.of("/"),
-        Duration.ofSeconds(5),
-        Set.of(),
-        Injection.NODES,
-        false,
-        new Memory(Optional.empty(), false, false));
+        Path.of("/"), Duration.ofSeconds(5), Set.of(), Injection.NODES, Optional.empty(), Set.of());
   }
 
   /** Sets the folder under which the host's {@code /dev}, {@code /sys} and {@code /usr} lie. */
   public NodeSettings withHostRoot(Path value) {
-    return new NodeSettings(value, pollPeriod, excluded, injection, simulated, memory);
+    return new NodeSettings(value, pollPeriod, excluded, injection, stateDir, options);
   }
 
   /** Sets the time between two polls of every chip. */
   public NodeSettings withPollPeriod(Duration value) {
-    return new NodeSettings(hostRoot, value, excluded, injection, simulated, memory);
+    return new NodeSettings(hostRoot, value, excluded, injection, stateDir, options);
   }
 
   /** Sets the chips that are neither polled nor offered. */
   public NodeSettings withExcluded(Set<PhysicalId> value) {
-    return new NodeSettings(hostRoot, pollPeriod, value, injection, simulated, memory);
+    return new NodeSettings(hostRoot, pollPeriod, value, injection, stateDir, options);
   }
 
   /** Sets how chips get into containers. */
   public NodeSettings withInjection(Injection value) {
-    return new NodeSettings(hostRoot, pollPeriod, excluded, value, simulated, memory);
+    return new NodeSettings(hostRoot, pollPeriod, excluded, value, stateDir, options);
   }
 
-  /** Sets whether the driver is simulated, so that its usual device nodes count as present. */
-  public NodeSettings withSimulated(boolean value) {
-    return new NodeSettings(hostRoot, pollPeriod, excluded, injection, value, memory);
-  }
-
-  /**
-   * Sets the folder for the ledger and the holds; its {@link NodeLock} must be held. Default: none.
-   */
+  /** Sets the folder for what outlives the process, whose {@link NodeLock} must be held. */
   public NodeSettings withStateDir(Path value) {
-    return with(new Memory(Optional.of(value), followsPods(), holdsRecovered()));
+    return new NodeSettings(hostRoot, pollPeriod, excluded, injection, Optional.of(value), options);
   }
 
-  /** Promises calls of {@link LiveNode#recordPods}, so that stored grants wait for the first. */
-  public NodeSettings withFollowsPods(boolean value) {
-    return with(new Memory(stateDir(), value, holdsRecovered()));
+  /** Switches an option on or off. */
+  public NodeSettings with(Option option, boolean on) {
+    Set<Option> next = new HashSet<>(options);
+    next.remove(option);
+    if (on) {
+      next.add(option);
+    }
+    return new NodeSettings(hostRoot, pollPeriod, excluded, injection, stateDir, next);
   }
 
-  /**
-   * Sets whether a chip that recovers waits for {@link LiveNode#recordRecoveries} to release it.
-   */
-  public NodeSettings withHoldsRecovered(boolean value) {
-    return with(new Memory(stateDir(), followsPods(), value));
-  }
-
-  private NodeSettings with(Memory next) {
-    return new NodeSettings(hostRoot, pollPeriod, excluded, injection, simulated, next);
+  /** Returns whether an option is on. */
+  public boolean has(Option option) {
+    return options.contains(option);
   }
 
   Optional<Path> stateDir() {
-    return memory.stateDir();
-  }
-
-  boolean followsPods() {
-    return memory.followsPods();
-  }
-
-  boolean holdsRecovered() {
-    return memory.holdsRecovered();
+    return stateDir;
   }
 
   Path hostRoot() {
@@ -121,9 +114,5 @@ public final class NodeSettings {
 
   Injection injection() {
     return injection;
-  }
-
-  boolean simulated() {
-    return simulated;
   }
 }

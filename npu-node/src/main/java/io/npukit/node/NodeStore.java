@@ -2,38 +2,54 @@ package io.npukit.node;
 
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * The one writer. Inputs are applied one at a time, and nothing but the pure step runs under the
  * lock, so no caller ever waits here for the driver, a disk or the network. Thread-safe.
  */
 final class NodeStore {
-  private final Transitions transitions;
   private final InstantSource clock;
   private volatile NodeState state;
   private volatile NodeSnapshot snapshot;
 
-  NodeStore(NodeState initial, FaultTable table, InstantSource clock) {
-    this.transitions = new Transitions(table);
+  NodeStore(NodeState initial, InstantSource clock) {
     this.clock = clock;
     this.state = initial;
-    this.snapshot = state.snapshot(table, clock.instant());
+    this.snapshot = initial.snapshot(clock.instant());
   }
 
   /** Returns the snapshot that follows from the input. */
   synchronized NodeSnapshot apply(Input input) {
-    Instant now = clock.instant();
-    Holds before = state.holds();
-    state = transitions.step(state, input, now);
-    if (!state.holds().equals(before)) {
-      notifyAll();
-    }
-    NodeSnapshot next = state.snapshot(transitions.table(), now);
+    return apply(input, clock.instant());
+  }
+
+  private synchronized NodeSnapshot apply(Input input, Instant now) {
+    NodeState before = state;
+    state = Transitions.step(before, input, now);
+    NodeSnapshot next = state.snapshot(now);
     if (!next.equals(snapshot)) {
       snapshot = next;
       notifyAll();
+    } else if (!state.stored().equals(before.stored()) || !state.resets().equals(before.resets())) {
+      notifyAll();
     }
     return next;
+  }
+
+  /**
+   * Records a grant, in one step with its check.
+   *
+   * @throws RefusalException if the container must not get the chips
+   */
+  synchronized void claim(Input.Claimed claim) throws RefusalException {
+    Instant now = clock.instant();
+    Optional<String> objection = Claims.objection(state, claim.grant(), now);
+    apply(claim, now);
+    if (objection.isPresent()) {
+      throw new RefusalException(objection.get() + ".");
+    }
   }
 
   /** Waits until the snapshot differs from {@code seen}, and returns the latest. */
@@ -44,12 +60,12 @@ final class NodeStore {
     return snapshot;
   }
 
-  /** Waits until the ledger or the holds differ from those of {@code seen}. */
-  synchronized void awaitChangeToStore(NodeState seen) throws InterruptedException {
-    while (state.holds().equals(seen.holds())
-        && state.tenancy().ledger().equals(seen.tenancy().ledger())) {
+  /** Waits for a state that passes a test of what is stored or shown, or of the resets. */
+  synchronized NodeState await(Predicate<NodeState> test) throws InterruptedException {
+    while (!test.test(state)) {
       wait();
     }
+    return state;
   }
 
   NodeState state() {

@@ -25,7 +25,8 @@ public final class Product {
   /** In order of recognition. Each family ends with an entry that takes its unknown variants. */
   private static final List<Product> CATALOGUE =
       List.of(
-          new Product("Atlas 300I", Family.ASCEND_310, chips -> true, Product::atlas300I, STANDARD),
+          new Product("Atlas 300I", Family.ASCEND_310, chips -> true, Product::atlas300I, STANDARD)
+              .resetting(ResetScope.CHIP),
           new Product(
               "Atlas 200I A2 or 500 A2",
               Family.ASCEND_310B,
@@ -55,33 +56,46 @@ public final class Product {
               byId(Machine::independent),
               STANDARD),
           new Product(
-              "Atlas 300T",
-              Family.ASCEND_910,
-              boards(0x01, 0x03, 0x06),
-              byId(Machine::trainingCards),
-              STANDARD),
+                  "Atlas 300T",
+                  Family.ASCEND_910,
+                  boards(0x01, 0x03, 0x06),
+                  byId(Machine::trainingCards),
+                  STANDARD)
+              .resetting(ResetScope.RING),
           new Product(
-              "Atlas 800 training server",
-              Family.ASCEND_910,
-              chips -> true,
-              byId(Machine::ascend910),
-              STANDARD),
+                  "Atlas 800 training server",
+                  Family.ASCEND_910,
+                  chips -> true,
+                  byId(Machine::ascend910),
+                  STANDARD)
+              .resetting(ResetScope.RING),
+          // The vendor resets these together, and no source shows that they go down apart.
+          new Product(
+                  "Atlas A2 without HCCS",
+                  Family.ASCEND_A2,
+                  boards(0x10, 0x11, 0x12, 0x13),
+                  byId(Machine::independent),
+                  STANDARD)
+              .resetting(ResetScope.NODE),
           new Product(
               "Atlas A2 without HCCS",
               Family.ASCEND_A2,
-              boards(0x10, 0x11, 0x12, 0x13, 0x28, 0x29, 0x33, 0x37, 0x3C),
+              boards(0x28, 0x29, 0x33, 0x37, 0x3C),
               byId(Machine::independent),
               STANDARD),
           new Product(
-              "Atlas A2 Box16",
-              Family.ASCEND_A2,
-              boards(0x50, 0x51, 0x52, 0x53, 0x54).or(chips -> chips.size() > 8),
-              byId(Machine::a2Box16),
-              STANDARD),
+                  "Atlas A2 Box16",
+                  Family.ASCEND_A2,
+                  boards(0x50, 0x51, 0x52, 0x53, 0x54).or(chips -> chips.size() > 8),
+                  byId(Machine::a2Box16),
+                  STANDARD)
+              .resetting(ResetScope.NODE),
           new Product(
-              "Atlas A2 server", Family.ASCEND_A2, chips -> true, byId(Machine::a2), STANDARD),
+                  "Atlas A2 server", Family.ASCEND_A2, chips -> true, byId(Machine::a2), STANDARD)
+              .resetting(ResetScope.NODE),
           new Product(
-              "Atlas A3 server", Family.ASCEND_A3, chips -> true, byId(Machine::a3), STANDARD));
+                  "Atlas A3 server", Family.ASCEND_A3, chips -> true, byId(Machine::a3), STANDARD)
+              .resetting(ResetScope.CARD_AND_BROTHER));
 
   private final String name;
   private final Family family;
@@ -89,6 +103,7 @@ public final class Product {
   private final Function<List<Chip>, Machine> wiring;
   private final ContainerKit kit;
   private final boolean runtimeWorks;
+  private final ResetScope resetScope;
 
   private Product(
       String name,
@@ -96,7 +111,7 @@ public final class Product {
       Predicate<List<Chip>> recognises,
       Function<List<Chip>, Machine> wiring,
       ContainerKit kit) {
-    this(name, family, recognises, wiring, kit, true);
+    this(name, family, recognises, wiring, kit, true, ResetScope.CARD);
   }
 
   private Product(
@@ -105,13 +120,15 @@ public final class Product {
       Predicate<List<Chip>> recognises,
       Function<List<Chip>, Machine> wiring,
       ContainerKit kit,
-      boolean runtimeWorks) {
+      boolean runtimeWorks,
+      ResetScope resetScope) {
     this.name = name;
     this.family = family;
     this.recognises = recognises;
     this.wiring = wiring;
     this.kit = kit;
     this.runtimeWorks = runtimeWorks;
+    this.resetScope = resetScope;
   }
 
   /** Returns the product that the first chip of a known family belongs to, with its siblings. */
@@ -145,8 +162,13 @@ public final class Product {
     };
   }
 
-  Family family() {
+  /** Returns the family of its chips. */
+  public Family family() {
     return family;
+  }
+
+  ResetScope resetScope() {
+    return resetScope;
   }
 
   ContainerKit kit() {
@@ -169,7 +191,12 @@ public final class Product {
   }
 
   private Product withoutRuntime() {
-    return new Product(name, family, recognises, wiring, kit, false);
+    return new Product(name, family, recognises, wiring, kit, false, resetScope);
+  }
+
+  /** Replaces the default, which is the card. */
+  private Product resetting(ResetScope scope) {
+    return new Product(name, family, recognises, wiring, kit, runtimeWorks, scope);
   }
 
   private static List<Chip> ofFamily(Family family, List<Chip> chips) {

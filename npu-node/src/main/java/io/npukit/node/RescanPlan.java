@@ -36,10 +36,11 @@ record RescanPlan(Optional<Instant> doubtSince, Instant last) {
   }
 
   private static boolean looksWrong(NodeState state) {
-    if (state.driver().condition() != DriverStatus.Condition.WORKING || !state.gaps().isEmpty()) {
+    if (state.survey().driver().condition() != DriverStatus.Condition.WORKING
+        || !state.survey().gaps().isEmpty()) {
       return true;
     }
-    Set<PhysicalId> absent = Host.chipNodes(state.host().deviceNodes());
+    Set<PhysicalId> absent = Host.chipNodes(state.survey().host().deviceNodes());
     state
         .chips()
         .forEach(

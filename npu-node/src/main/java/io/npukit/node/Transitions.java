@@ -1,214 +1,116 @@
 package io.npukit.node;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import io.npukit.dcmi.Chip;
-import io.npukit.dcmi.Inventory;
 import io.npukit.dcmi.PhysicalId;
-import io.npukit.node.ledger.Grant;
-import io.npukit.node.ledger.Tenancy;
+import io.npukit.node.reset.Resets;
+import io.npukit.node.reset.Run;
 import java.time.Instant;
-import java.util.List;
-import java.util.NavigableMap;
-import java.util.Optional;
+import java.util.HashSet;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 
 /** The step from a state and an input to the next state. Pure: it is handed the time. */
-record Transitions(FaultTable table) {
+final class Transitions {
+  private Transitions() {}
 
-  NodeState step(NodeState state, Input input, Instant now) {
-    NodeState next = apply(state.withTenancy(state.tenancy().at(now)), input, now);
-    return forgetPassingOver(noteFailures(next, now), now);
+  static NodeState step(NodeState state, Input input, Instant now) {
+    NodeState next = apply(state.with(state.tenancy().at(now)), input, now);
+    next = noteFailures(applyRules(next, now), now);
+    return forgetPassingOver(advanceResets(next, now), now);
   }
 
-  private NodeState apply(NodeState state, Input input, Instant now) {
-    if (input instanceof Input.Polled poll) {
-      return update(
-          state,
-          poll.chip(),
-          chip ->
-              chip.missing()
-                  ? chip
-                  : chip.with(chip.health().afterPoll(poll, state.initFailed(), now)));
+  private static NodeState apply(NodeState state, Input input, Instant now) {
+    if (input instanceof Input.FromDriver news) {
+      return DriverTransitions.step(state, news, now);
     }
-    if (input instanceof Input.Inspected answers) {
-      return update(state, answers.chip(), chip -> chip.with(answers));
+    if (input instanceof Input.FromPods news) {
+      return PodTransitions.step(state, news, now);
     }
-    if (input instanceof Input.Measured measured) {
-      return update(state, measured.chip(), chip -> chip.with(measured.capacity()));
+    if (input instanceof Input.FromAdmin order) {
+      return AdminTransitions.step(state, order);
     }
-    if (input instanceof Input.Addressed addressed) {
-      return update(state, addressed.chip(), chip -> chip.with(addressed.addressing()));
+    if (input instanceof Input.ResetNews news) {
+      return state.with(after(state.resets(), news, now));
     }
-    if (input instanceof Input.Signalled signal) {
-      return update(
-          state,
-          signal.event().chip(),
-          chip ->
-              state.polls(chip)
-                  ? chip.with(
-                      chip.health().afterEvent(signal.event(), now, state.settings().pollPeriod()))
-                  : chip);
+    if (input instanceof Input.SliceRecorded recorded) {
+      return state.with(state.slices().with(recorded.slice(), now));
     }
-    if (input instanceof Input.Scanned scan) {
-      return scanned(state, scan.inventory(), scan.host());
+    if (input instanceof Input.SliceForgotten forgotten) {
+      return state.with(state.slices().without(forgotten.id()));
     }
-    if (input instanceof Input.DriverUnavailable unavailable) {
-      return state.withDriver(unavailable.status(), state.initFailed());
-    }
-    if (input instanceof Input.InitFailed failure) {
-      return state.withDriver(failure.status(), true);
-    }
-    return applyToHolders(state, input, now);
-  }
-
-  private NodeState applyToHolders(NodeState state, Input input, Instant now) {
-    Tenancy tenancy = state.tenancy();
-    Holds holds = state.holds();
-    if (input instanceof Input.Checkpointed checkpoint) {
-      return state.withTenancy(tenancy.withCheckpoint(checkpoint.entries(), now));
-    }
-    if (input instanceof Input.Listed listing) {
-      return state.withTenancy(tenancy.withListing(listing.pods(), now));
-    }
-    if (input instanceof Input.PodsSeen seen) {
-      return state.withTenancy(tenancy.withPods(seen.pods(), now));
-    }
-    if (input instanceof Input.Offered offer) {
-      return passOver(state, state.occupancy().aliases().chipsOf(offer.tokens()));
-    }
-    if (input instanceof Input.Claimed claim) {
-      return claimed(state, claim.grant(), now);
-    }
-    if (input instanceof Input.Revoked revocation) {
-      return state.withTenancy(tenancy.revoked(revocation.grant()));
-    }
-    if (input instanceof Input.Separated list) {
-      return state.withHolds(new Holds(list.chips(), holds.chips(), holds.links()));
-    }
-    if (input instanceof Input.RecoveriesShown shown) {
-      return state.withHolds(
-          new Holds(
-              holds.separated(),
-              holds.chips().withShown(shown.chips()),
-              holds.links().withShown(shown.links())));
+    if (input instanceof Input.Tick) {
+      return state;
     }
     throw new IllegalArgumentException("No transition for " + input);
   }
 
-  private static NodeState scanned(NodeState state, Inventory inventory, HostFacts host) {
-    NavigableMap<PhysicalId, ChipRecord> chips = new TreeMap<>();
-    state
-        .chips()
-        .forEach(
-            (id, known) -> chips.put(id, isGone(known, inventory) ? known.asMissing() : known));
-    for (Chip chip : inventory.chips()) {
-      ChipRecord known = state.chips().get(chip.physicalId());
-      chips.put(chip.physicalId(), known == null ? ChipRecord.firstSeen(chip) : known.seenAs(chip));
+  private static Resets after(Resets resets, Input.ResetNews news, Instant now) {
+    return switch (news) {
+      case ABANDONED -> resets.abandoned(now);
+      case CALLED -> resets.called(now);
+      case UNSUPPORTED -> resets.unsupported(now);
+      case BOOTED -> resets.booted(now);
+    };
+  }
+
+  /** A separation with no end joins the holds, which no other file can give back. */
+  private static NodeState applyRules(NodeState state, Instant now) {
+    FaultState faults = state.faults();
+    Set<PhysicalId> separated = new HashSet<>();
+    for (ChipRecord chip : state.chips().values()) {
+      if (!isUnderReset(state, chip)) {
+        faults = faults.observing(chip, now);
+      }
+      if (new FaultReader(faults).separation(chip).filter(it -> it.until().isEmpty()).isPresent()) {
+        separated.add(chip.id());
+      }
     }
-    List<Chip> all = chips.values().stream().map(ChipRecord::chip).toList();
-    // The family names the resource that pods hold, so a late chip cannot change it.
-    Optional<Product> product =
-        state.product().map(known -> Product.of(known.family(), all)).or(() -> Product.of(all));
-    return new NodeState(
-        state.settings(),
-        product.isPresent() || all.isEmpty() ? DriverStatus.WORKING : unsupported(all),
-        false,
-        product,
-        product.map(known -> ContainerSetup.of(known, host, state.settings().injection())),
-        host,
-        inventory.gaps(),
-        chips,
-        state.tenancy(),
-        state.holds());
+    return state
+        .with(faults)
+        .with(state.holds().withSeparated(state.holds().separated().plus(separated)));
   }
 
-  /** A scan with gaps proves a chip gone only if another chip has taken its address. */
-  private static boolean isGone(ChipRecord known, Inventory inventory) {
-    return inventory.complete()
-        || inventory.chips().stream()
-            .anyMatch(chip -> chip.address().equals(known.chip().address()));
-  }
-
-  private static DriverStatus unsupported(List<Chip> chips) {
-    return DriverStatus.broken(
-        "This node's chips are "
-            + chips.stream().map(chip -> '"' + chip.name() + '"').distinct().collect(joining(", "))
-            + ", a family that npukit does not support. Run the vendor's plugin on this node.");
-  }
-
-  private NodeState claimed(NodeState state, Grant grant, Instant now) {
-    ChipJudge judge = new ChipJudge(table, state, now);
-    Set<PhysicalId> own =
-        grant
-            .owner()
-            .map(owner -> state.tenancy().ledger().of(owner.podUid()).chips())
-            .orElse(Set.of());
-    boolean granted =
-        grant.chips().stream()
-            .filter(chip -> !own.contains(chip))
-            .map(state.chips()::get)
-            .allMatch(chip -> chip != null && judge.isAvailable(chip));
-    return granted
-        ? state.withTenancy(state.tenancy().granted(grant, now))
-        : passOver(state, grant.chips());
-  }
-
-  private NodeState noteFailures(NodeState state, Instant now) {
-    if (!state.settings().holdsRecovered()) {
+  private static NodeState noteFailures(NodeState state, Instant now) {
+    if (!state.settings().has(NodeSettings.Option.HOLDS_RECOVERED)) {
       return state;
     }
-    ChipJudge judge = new ChipJudge(table, state, now);
+    ChipJudge judge = new ChipJudge(state, now);
     Holds holds = state.holds();
-    return state.withHolds(
-        new Holds(
-            holds.separated(),
-            holds.chips().withFailed(where(state, judge::hasFailed)),
-            holds.links().withFailed(where(state, chip -> !ChipJudge.isLinked(chip)))));
+    return state.with(
+        holds.withRecoveries(
+            holds.chips().plus(where(state, it -> !isUnderReset(state, it) && judge.hasFailed(it))),
+            holds
+                .links()
+                .plus(where(state, it -> !isUnderReset(state, it) && !judge.isLinked(it)))));
   }
 
-  private static Set<PhysicalId> where(NodeState state, Predicate<ChipRecord> test) {
-    return state.chips().values().stream()
-        .filter(test)
-        .map(record -> record.chip().physicalId())
-        .collect(toSet());
+  private static NodeState advanceResets(NodeState state, Instant now) {
+    boolean concerned =
+        state.settings().has(NodeSettings.Option.HOT_RESET) || !state.resets().equals(Resets.NONE);
+    return concerned && state.product().isPresent()
+        ? state.with(new ChipJudge(state, now).resetRules().advance(state.resets()))
+        : state;
   }
 
-  /** Marks them all; {@link #forgetPassingOver} then clears those that are fit for new work. */
-  private static NodeState passOver(NodeState state, Set<PhysicalId> ids) {
-    NodeState next = state;
-    for (PhysicalId id : ids) {
-      next = update(next, id, chip -> chip.withPassedOver(true));
-    }
-    return next;
-  }
-
-  private NodeState forgetPassingOver(NodeState state, Instant now) {
+  private static NodeState forgetPassingOver(NodeState state, Instant now) {
     if (where(state, ChipRecord::passedOver).isEmpty()) {
       return state;
     }
-    ChipJudge judge = new ChipJudge(table, state, now);
+    ChipJudge judge = new ChipJudge(state, now);
     NodeState next = state;
-    for (ChipRecord chip : state.chips().values()) {
-      if (chip.passedOver() && judge.isAvailable(chip)) {
-        next = update(next, chip.chip().physicalId(), fit -> fit.withPassedOver(false));
-      }
+    for (PhysicalId chip : where(state, it -> it.passedOver() && judge.isAvailable(it))) {
+      next = next.withChip(chip, fit -> fit.withPassedOver(false));
     }
     return next;
   }
 
-  private static NodeState update(
-      NodeState state, PhysicalId id, UnaryOperator<ChipRecord> change) {
-    ChipRecord known = state.chips().get(id);
-    if (known == null) {
-      return state;
-    }
-    NavigableMap<PhysicalId, ChipRecord> chips = new TreeMap<>(state.chips());
-    chips.put(id, change.apply(known));
-    return state.withChips(chips);
+  /** What our own reset does to a chip is not held against it. */
+  private static boolean isUnderReset(NodeState state, ChipRecord chip) {
+    return state.resets().runOf(chip.id()).filter(Run::hasBegun).isPresent();
+  }
+
+  private static Set<PhysicalId> where(NodeState state, Predicate<ChipRecord> test) {
+    return state.chips().values().stream().filter(test).map(ChipRecord::id).collect(toSet());
   }
 }

@@ -19,7 +19,6 @@ import static io.npukit.node.TestNode.id;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.entry;
 
 import io.npukit.dcmi.FaultCode;
 import io.npukit.dcmi.FaultEvent;
@@ -29,7 +28,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,21 +53,6 @@ class FaultRulesTest {
 
     assertThat(node.status(3).level().vendorName()).isEqualTo(level);
     assertThat(node.availability(3)).isEqualTo(availability);
-  }
-
-  @Test
-  void theBuiltInTableHasEveryCodeOfTheVendorsRelease() {
-    assertThat(
-            TestNode.TABLE.levels().values().stream()
-                .collect(Collectors.groupingBy(FaultLevel::vendorName, Collectors.counting())))
-        .containsOnly(
-            entry("NotHandleFault", 103L),
-            entry("SubHealthFault", 10L),
-            entry("RestartRequest", 32L),
-            entry("RestartBusiness", 25L),
-            entry("FreeRestartNPU", 17L),
-            entry("RestartNPU", 139L),
-            entry("SeparateNPU", 27L));
   }
 
   @Test

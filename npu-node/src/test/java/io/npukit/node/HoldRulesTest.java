@@ -12,12 +12,14 @@ import static io.npukit.node.TestNode.chips;
 import static io.npukit.node.TestNode.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 class HoldRulesTest {
   private final TestNode node =
       TestNode.healthy(
-          NodeSettings.defaults().withHoldsRecovered(true), chips(ASCEND_910, 0, 1, 2));
+          NodeSettings.defaults().with(NodeSettings.Option.HOLDS_RECOVERED, true),
+          chips(ASCEND_910, 0, 1, 2));
 
   @Test
   void aRecoveredChipIsReleasedOnlyByLeavingAListThatHasShownIt() {
@@ -54,6 +56,7 @@ class HoldRulesTest {
   @Test
   void aLinkThatIsUpAgainCountsAsDownUntilItIsReleased() {
     node.inspect(2, null, null, false).inspect(2, null, null, true);
+    node.after(Duration.ofSeconds(61)).apply(new Input.Tick());
     assertThat(node.status(2).networkHealthy()).isFalse();
     assertThat(node.availability(2)).isEqualTo(AVAILABLE);
 
@@ -64,7 +67,7 @@ class HoldRulesTest {
 
   @Test
   void aSeparatedChipIsUnhealthyAlsoUnderAJobAndIsGrantedToNobody() {
-    node.hold(0).apply(new Input.Separated(ids(0, 1))).claim(1);
+    node.hold(0).apply(new Input.SeparationsShown(ids(0, 1))).claim(1);
 
     assertThat(node.availability(0)).isEqualTo(WITHDRAWN);
     assertThat(node.snapshot().occupancy().ledger().grants()).isEmpty();

@@ -77,7 +77,10 @@ class LiveNodeTest {
 
   private LiveNode start(Duration period, DriverSource source) {
     return LiveNode.start(
-        NodeSettings.defaults().withHostRoot(root).withSimulated(true).withPollPeriod(period),
+        NodeSettings.defaults()
+            .withHostRoot(root)
+            .with(NodeSettings.Option.SIMULATED, true)
+            .withPollPeriod(period),
         source);
   }
 

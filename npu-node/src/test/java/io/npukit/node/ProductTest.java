@@ -82,7 +82,11 @@ class ProductTest {
             .orElseThrow();
 
     assertThat(
-            ContainerSetup.of(product, TestNode.HOST, Injection.RUNTIME_WHERE_POSSIBLE).injection())
+            ContainerSetup.of(
+                    product,
+                    TestNode.HOST,
+                    NodeSettings.defaults().withInjection(Injection.RUNTIME_WHERE_POSSIBLE))
+                .injection())
         .isEqualTo(used);
   }
 
@@ -91,7 +95,11 @@ class ProductTest {
     Product soc =
         Product.of(List.of(chip(ASCEND_310P, 0, 0, 0, "Atlas 200I SoC A1", 0))).orElseThrow();
 
-    assertThat(ContainerSetup.of(soc, TestNode.HOST, Injection.NODES).problem().orElseThrow())
+    assertThat(
+            ContainerSetup.of(
+                    soc, TestNode.HOST, NodeSettings.defaults().withInjection(Injection.NODES))
+                .problem()
+                .orElseThrow())
         .contains("/dev/vpc", "/dev/ts_aisle", "/dev/upgrade")
         .doesNotContain("xsmem_dev", "davinci_manager");
   }
@@ -103,7 +111,9 @@ class ProductTest {
             Set.of("davinci_manager", "davinci_manager_docker", "vpc"), Set.of(), Map.of());
     ContainerSetup setup =
         ContainerSetup.of(
-            Product.of(chips(Family.ASCEND_310B, 0)).orElseThrow(), host, Injection.NODES);
+            Product.of(chips(Family.ASCEND_310B, 0)).orElseThrow(),
+            host,
+            NodeSettings.defaults().withInjection(Injection.NODES));
 
     assertThat(setup.sharedNodes())
         .containsExactly(

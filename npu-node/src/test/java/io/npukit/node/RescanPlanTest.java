@@ -6,7 +6,6 @@ import static io.npukit.node.TestNode.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.dcmi.Inventory;
-import io.npukit.node.ledger.Ledger;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -48,7 +47,11 @@ class RescanPlanTest {
   @CsvSource({"davinci1, true", "davinci0, false", "davinci2, false", "davinci999, false"})
   void aDeviceNodeWithoutAChipIsLookedIntoUnlessExcluded(String name, boolean due) {
     node.state =
-        NodeState.initial(NodeSettings.defaults().withExcluded(ids(2)), Ledger.EMPTY, Holds.NONE);
+        NodeState.initial(
+            NodeSettings.defaults().withExcluded(ids(2)),
+            TestNode.POLICY,
+            Stored.NOTHING,
+            node.now);
     node.apply(
         new Input.Scanned(
             new Inventory(chips(ASCEND_910, 0), List.of()),

@@ -38,7 +38,11 @@ class StateFileTest {
                   Map.of(Token.of(5), id(2))),
               Grant.anonymous(Map.of(Token.of(4), id(3)))));
   private static final Holds HOLDS =
-      new Holds(ids(3), new Holds.Recovery(ids(0, 5), ids(5)), new Holds.Recovery(ids(2), ids()));
+      new Holds(
+          new Holds.Held(ids(3, 4), ids(3)),
+          new Holds.Held(ids(0, 5), ids(5)),
+          new Holds.Held(ids(2), ids()),
+          true);
 
   @TempDir Path folder;
 

@@ -14,13 +14,15 @@ import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.Reading;
 import io.npukit.dcmi.ReturnCode;
 import io.npukit.dcmi.Severity;
+import io.npukit.dcmi.Vnpu;
+import io.npukit.dcmi.VnpuId;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Holding;
-import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.ListedPod;
 import io.npukit.node.ledger.Owner;
 import io.npukit.node.ledger.PodName;
 import io.npukit.node.ledger.Token;
+import io.npukit.node.policy.FaultPolicy;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -32,7 +34,7 @@ import java.util.stream.IntStream;
 
 /** Drives the pure state by hand: a clock, and chips whose card, logic and physical IDs differ. */
 final class TestNode {
-  static final FaultTable TABLE = FaultTable.builtIn();
+  static final FaultPolicy POLICY = FaultPolicy.builtIn();
   static final FaultCode SEPARATE = FaultCode.parse("80E18402");
   static final FaultCode RESTART = FaultCode.parse("80E18005");
   static final FaultCode HARMLESS = FaultCode.parse("80E21007");
@@ -44,7 +46,7 @@ final class TestNode {
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
   TestNode(NodeSettings settings) {
-    state = NodeState.initial(settings, Ledger.EMPTY, Holds.NONE);
+    state = NodeState.initial(settings, POLICY, Stored.NOTHING, now);
   }
 
   /** Returns a 910 server whose eight chips have been polled and are well. */
@@ -87,7 +89,7 @@ final class TestNode {
   }
 
   TestNode apply(Input input) {
-    state = new Transitions(TABLE).step(state, input, now);
+    state = Transitions.step(state, input, now);
     return this;
   }
 
@@ -119,13 +121,16 @@ final class TestNode {
   TestNode hold(int... chips) {
     return apply(
         new Input.Listed(
-            List.of(new ListedPod(new PodName("default", "job"), Map.of("main", tokens(chips))))));
+            Optional.of(
+                List.of(
+                    new ListedPod(new PodName("default", "job"), Map.of("main", tokens(chips)))))));
   }
 
   TestNode checkpoint(int... chips) {
     return apply(
         new Input.Checkpointed(
-            List.of(new Holding(new Owner("uid", "main"), tokens(chips), Optional.empty()))));
+            Optional.of(
+                List.of(new Holding(new Owner("uid", "main"), tokens(chips), Optional.empty())))));
   }
 
   TestNode claim(int... chips) {
@@ -141,16 +146,27 @@ final class TestNode {
   }
 
   TestNode inspect(int chip, Integer vnpus, Integer processes, Boolean linkUp) {
+    if (vnpus != null) {
+      apply(
+          new Input.VnpusListed(
+              id(chip),
+              IntStream.range(0, vnpus)
+                  .mapToObj(
+                      slot ->
+                          new Vnpu(
+                              new VnpuId(100 + 16 * chip + slot),
+                              "vir02",
+                              OptionalInt.empty(),
+                              false))
+                  .toList()));
+    }
     return apply(
         new Input.Inspected(
-            id(chip),
-            Optional.ofNullable(vnpus),
-            Optional.ofNullable(processes),
-            Optional.ofNullable(linkUp)));
+            id(chip), now, Optional.ofNullable(processes), Optional.ofNullable(linkUp)));
   }
 
   NodeSnapshot snapshot() {
-    return state.snapshot(TABLE, now);
+    return state.snapshot(now);
   }
 
   ChipStatus status(int chip) {

@@ -61,7 +61,7 @@ final class ChipPlugin implements DevicePlugin {
       throw refusal(cdiProblem.get());
     }
     try {
-      List<PhysicalId> chips = arbiter.allocate(holders, tokens);
+      List<PhysicalId> chips = arbiter.allocate(holders, tokens).chips();
       holders.lookSoon();
       List<String> given = chips.stream().map(names::deviceId).toList();
       if (Set.copyOf(given).equals(Set.copyOf(deviceIds))) {

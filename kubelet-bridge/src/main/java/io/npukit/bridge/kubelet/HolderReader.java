@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Tells the node what the kubelet has given to pods. A source that cannot be read tells it nothing,
- * so the last good answer stands. Thread-safe.
+ * Tells the node what the kubelet has given to pods. A source that cannot be read is reported as
+ * such, and its last good answer stands. Thread-safe.
  */
 final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HolderReader.class);
@@ -74,9 +74,11 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
     }
     synchronized (checkpointLock) {
       try {
-        node.recordCheckpoint(records.holdings(KubeletCheckpoint.read(paths.checkpoint())));
+        node.recordCheckpoint(
+            Optional.of(records.holdings(KubeletCheckpoint.read(paths.checkpoint()))));
         succeeded(CHECKPOINT);
       } catch (IOException e) {
+        node.recordCheckpoint(Optional.empty());
         failed(CHECKPOINT, e);
       }
     }
@@ -86,10 +88,11 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
     synchronized (listingLock) {
       try {
         List<ListedPod> pods = podResources.listPods().stream().map(records::listed).toList();
-        node.recordListing(pods);
+        node.recordListing(Optional.of(pods));
         succeeded(POD_RESOURCES);
         return Optional.of(pods);
       } catch (IOException e) {
+        node.recordListing(Optional.empty());
         failed(POD_RESOURCES, e);
         return Optional.empty();
       }

@@ -28,7 +28,7 @@ final class KubeletViews {
   /** Returns the tokens that the kubelet is told of, in order, each with the chip it stands for. */
   static Map<Token, ChipStatus> listed(NodeSnapshot node) {
     Map<PhysicalId, ChipStatus> chips = new HashMap<>();
-    node.listed().forEach(chip -> chips.put(chip.id(), chip));
+    node.whole().forEach(chip -> chips.put(chip.id(), chip));
     Map<Token, ChipStatus> listed = new TreeMap<>();
     node.occupancy()
         .aliases()

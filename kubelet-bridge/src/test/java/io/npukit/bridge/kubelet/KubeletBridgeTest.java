@@ -35,7 +35,7 @@ class KubeletBridgeTest {
 
   @TempDir Path root;
   private final SimulatedDriver driver = SimulatedDriver.of("910-8");
-  private NodeSettings settings = NodeSettings.defaults().withSimulated(true);
+  private NodeSettings settings = NodeSettings.defaults().with(NodeSettings.Option.SIMULATED, true);
   private StandInKubelet kubelet;
   private LiveNode node;
   private KubeletBridge bridge;

@@ -1,5 +1,6 @@
 package io.npukit.node.ledger;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -18,23 +19,41 @@ record Evidence(
     Optional<List<Holding>> checkpoint,
     Optional<List<ListedPod>> listing,
     List<Holding> matched,
-    Optional<List<PodFacts>> pods) {
+    Optional<List<PodFacts>> pods,
+    Reach reach) {
 
   static final Evidence NONE =
-      new Evidence(Optional.empty(), Optional.empty(), List.of(), Optional.empty());
+      new Evidence(
+          Optional.empty(),
+          Optional.empty(),
+          List.of(),
+          Optional.empty(),
+          new Reach(Optional.empty(), false));
+
+  /**
+   * Whether the kubelet's answers are current.
+   *
+   * @param listedAt when the listing was read, unless a later try has failed
+   */
+  record Reach(Optional<Instant> listedAt, boolean checkpointFails) {}
+
+  Evidence withReach(Optional<Instant> listedAt, boolean checkpointFails) {
+    return new Evidence(checkpoint, listing, matched, pods, new Reach(listedAt, checkpointFails));
+  }
 
   Evidence withCheckpoint(List<Holding> entries) {
-    return new Evidence(Optional.of(List.copyOf(entries)), listing, matched, pods);
+    return new Evidence(Optional.of(List.copyOf(entries)), listing, matched, pods, reach);
   }
 
   Evidence withListing(List<ListedPod> listed) {
     List<ListedPod> users = listed.stream().filter(pod -> !pod.tokens().isEmpty()).toList();
-    return new Evidence(checkpoint, Optional.of(users), match(users), pods);
+    return new Evidence(checkpoint, Optional.of(users), match(users), pods, reach);
   }
 
   /** An old listing is never matched with newer pods: a name may have passed to another pod. */
   Evidence withPods(List<PodFacts> current) {
-    Evidence next = new Evidence(checkpoint, listing, matched, Optional.of(List.copyOf(current)));
+    Evidence next =
+        new Evidence(checkpoint, listing, matched, Optional.of(List.copyOf(current)), reach);
     return pods.isEmpty() && listing.isPresent() ? next.withListing(listing.get()) : next;
   }
 

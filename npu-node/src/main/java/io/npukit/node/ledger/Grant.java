@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -39,7 +40,7 @@ public record Grant(Optional<Owner> owner, Optional<PodName> pod, Map<Token, Phy
     Map<Token, PhysicalId> pairs = new TreeMap<>();
     Deque<PhysicalId> others = new ArrayDeque<>(new TreeSet<>(chips));
     for (Token token : tokens) {
-      if (others.remove(token.namesake())) {
+      if (token.kind() != Token.Kind.CORE && others.remove(token.namesake())) {
         pairs.put(token, token.namesake());
       }
     }
@@ -49,6 +50,40 @@ public record Grant(Optional<Owner> owner, Optional<PodName> pod, Map<Token, Phy
       }
     }
     return pairs;
+  }
+
+  /** Pairs each token with its namesake. */
+  public static Map<Token, PhysicalId> namesakes(Collection<Token> tokens) {
+    Map<Token, PhysicalId> pairs = new TreeMap<>();
+    tokens.forEach(token -> pairs.put(token, token.namesake()));
+    return pairs;
+  }
+
+  /**
+   * Pairs all of a container's tokens with all of its chips: one each for whole chips, and the same
+   * number each for cores. Returns empty if the numbers do not allow that.
+   */
+  public static Optional<Map<Token, PhysicalId>> share(Set<Token> tokens, Set<PhysicalId> chips) {
+    if (tokens.stream().allMatch(Token::isPart)) {
+      return Optional.of(namesakes(tokens));
+    }
+    if (tokens.stream().noneMatch(token -> token.kind() == Token.Kind.CORE)) {
+      return Optional.of(pair(tokens, chips)).filter(pairs -> tokens.size() == chips.size());
+    }
+    if (chips.isEmpty() || tokens.size() % chips.size() != 0) {
+      return Optional.empty();
+    }
+    List<PhysicalId> inOrder = List.copyOf(new TreeSet<>(chips));
+    Map<Token, PhysicalId> pairs = new TreeMap<>();
+    for (Token token : new TreeSet<>(tokens)) {
+      pairs.put(token, inOrder.get(pairs.size() * chips.size() / tokens.size()));
+    }
+    return Optional.of(pairs);
+  }
+
+  /** Returns whether each token counts a whole chip. */
+  public boolean isOfWholeChips() {
+    return tokens().stream().allMatch(token -> token.kind() == Token.Kind.CHIP);
   }
 
   /** Returns what the kubelet believes that the container holds. */
@@ -63,8 +98,7 @@ public record Grant(Optional<Owner> owner, Optional<PodName> pod, Map<Token, Phy
 
   /** Returns whether some token stands for another chip than its namesake. */
   public boolean isAliased() {
-    return pairs.entrySet().stream()
-        .anyMatch(pair -> !pair.getKey().namesake().equals(pair.getValue()));
+    return pairs.entrySet().stream().anyMatch(pair -> !pair.getKey().names(pair.getValue()));
   }
 
   /** Returns whether the grant is known to belong to this pod. */

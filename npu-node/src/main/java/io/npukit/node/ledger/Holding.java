@@ -10,11 +10,14 @@ import java.util.Set;
  * @param chips what the plugin of the time gave for them, if the kubelet's record tells
  */
 public record Holding(Owner owner, Set<Token> tokens, Optional<Set<PhysicalId>> chips) {
-  /** Copies the sets. An answer that names another number of chips is taken as telling nothing. */
+  /** Copies the sets. An answer that does not suit the tokens is taken as telling nothing. */
   public Holding {
-    int count = tokens.size();
-    tokens = Set.copyOf(tokens);
-    chips = chips.filter(given -> given.size() == count).map(Set::copyOf);
+    Set<Token> held = Set.copyOf(tokens);
+    tokens = held;
+    chips =
+        held.stream().allMatch(Token::isPart)
+            ? Optional.of(Set.copyOf(Grant.namesakes(held).values()))
+            : chips.filter(given -> Grant.share(held, given).isPresent()).map(Set::copyOf);
   }
 
   boolean agreesWith(Grant grant) {

@@ -46,9 +46,8 @@ record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>>
     return holding
         .chips()
         .or(() -> booked.map(Grant::chips))
-        .map(chips -> Grant.pair(holding.tokens(), chips))
-        .filter(pairs -> pairs.size() == holding.tokens().size())
-        .or(() -> pod.map(facts -> byAnnotations(holding, facts, ledger)))
+        .flatMap(chips -> Grant.share(holding.tokens(), chips))
+        .or(() -> pod.flatMap(facts -> byAnnotations(holding, facts, ledger)))
         .map(pairs -> ledger.with(grantFor(holding, pairs)))
         .orElse(ledger);
   }
@@ -64,8 +63,11 @@ record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>>
   }
 
   /** Tokens that the pod has already keep their chips; the others share what it has left. */
-  private static Map<Token, PhysicalId> byAnnotations(
+  private static Optional<Map<Token, PhysicalId>> byAnnotations(
       Holding holding, PodFacts pod, Ledger ledger) {
+    if (holding.tokens().stream().anyMatch(token -> token.kind() == Token.Kind.CORE)) {
+      return Grant.share(holding.tokens(), pod.recorded());
+    }
     Ledger own = ledger.of(pod.uid());
     Map<Token, PhysicalId> pairs = own.pairs();
     pairs.keySet().retainAll(holding.tokens());
@@ -76,9 +78,9 @@ record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>>
     if (left.size() >= open.size()) {
       pairs.putAll(Grant.pair(open, left));
     } else {
-      open.forEach(token -> pairs.put(token, token.namesake()));
+      pairs.putAll(Grant.namesakes(open));
     }
-    return pairs;
+    return Optional.of(pairs);
   }
 
   private static Grant grantFor(Holding holding, Map<Token, PhysicalId> pairs) {

@@ -8,11 +8,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
  * The ledger, with the evidence that it was last checked against. Each method returns the next
- * state. Report only good answers: a source that cannot be read keeps its last one.
+ * state. A source that cannot be read keeps its last answer.
  */
 public final class Tenancy {
   /** How long a grant counts on its own; the kubelet's records show it well within this. */
@@ -53,12 +54,35 @@ public final class Tenancy {
 
   /** Takes in all entries of the kubelet's checkpoint. */
   public Tenancy withCheckpoint(List<Holding> entries, Instant now) {
-    return checkedAgainst(evidence.withCheckpoint(entries), now);
+    return checkedAgainst(
+        evidence.withCheckpoint(entries).withReach(evidence.reach().listedAt(), false), now);
   }
 
   /** Takes in all of the kubelet's pod resources. */
   public Tenancy withListing(List<ListedPod> listed, Instant now) {
-    return checkedAgainst(evidence.withListing(listed), now);
+    return checkedAgainst(
+        evidence
+            .withListing(listed)
+            .withReach(Optional.of(now), evidence.reach().checkpointFails()),
+        now);
+  }
+
+  /** Notes that the checkpoint is there, and cannot be read. Its last entries stand. */
+  public Tenancy withoutCheckpoint() {
+    return new Tenancy(ledger, evidence.withReach(evidence.reach().listedAt(), true), grantedAt);
+  }
+
+  /** Notes that the pod resources cannot be read. Their last answer stands. */
+  public Tenancy withoutListing() {
+    return new Tenancy(
+        ledger,
+        evidence.withReach(Optional.empty(), evidence.reach().checkpointFails()),
+        grantedAt);
+  }
+
+  /** Returns what the sources say against taking something for idle. */
+  public Idleness idleness(Occupancy occupancy, Instant now) {
+    return new Idleness(evidence, occupancy, recent(now).keySet());
   }
 
   /** Takes in all of the node's pods that ask for chips. */
@@ -71,9 +95,14 @@ public final class Tenancy {
     return recent(now).size() == grantedAt.size() ? this : checkedAgainst(evidence, now);
   }
 
-  /** Returns who holds what, on a node with these chips. */
+  /** Returns who holds what, on a node that offers these chips whole. */
   public Occupancy occupancy(Collection<PhysicalId> chips) {
-    Aliases aliases = Aliases.of(ledger, chips);
+    return occupancy(Aliases.wholeChips(chips));
+  }
+
+  /** Returns who holds what, on a node whose tokens have these homes. */
+  public Occupancy occupancy(Map<Token, PhysicalId> homes) {
+    Aliases aliases = Aliases.of(ledger, homes);
     Set<PhysicalId> held = ledger.chips();
     Set<Token> unexplained = new HashSet<>();
     if (evidence.pods().isPresent()) {

@@ -1,20 +1,82 @@
 package io.npukit.node.ledger;
 
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.dcmi.VnpuId;
+import java.util.Comparator;
 
 /**
  * A device ID as the kubelet counts it.
  *
- * @param namesake the chip whose name it bears, and which it stands for unless it is an alias
+ * @param number the chip whose name it bears; for a core, its place among the node's cores
+ * @param part which replica or vNPU of that chip; otherwise 0
  */
-public record Token(PhysicalId namesake) implements Comparable<Token> {
-  /** Returns the token that ends in this number. */
+public record Token(Kind kind, int number, int part) implements Comparable<Token> {
+  private static final Comparator<Token> ORDER =
+      Comparator.comparing(Token::kind)
+          .thenComparingInt(Token::number)
+          .thenComparingInt(Token::part);
+
+  /** What a token counts. */
+  public enum Kind {
+    /** A whole chip: its namesake, unless it is an alias. */
+    CHIP,
+    /** An AI core of any chip, when vNPUs are made on demand. */
+    CORE,
+    /** One of several shares in its namesake. */
+    REPLICA,
+    /** A vNPU that an admin has made on its namesake. */
+    VNPU
+  }
+
+  /** Creates the token that is named after a whole chip. */
+  public Token(PhysicalId namesake) {
+    this(Kind.CHIP, namesake.value(), 0);
+  }
+
+  /** Returns the whole chip's token that ends in this number. */
   public static Token of(int number) {
     return new Token(new PhysicalId(number));
   }
 
+  /** Returns the token {@code npu-core-<number>}. */
+  public static Token core(int number) {
+    return new Token(Kind.CORE, number, 0);
+  }
+
+  /** Returns the token of one share in a chip, counted from 0. */
+  public static Token replica(PhysicalId chip, int index) {
+    return new Token(Kind.REPLICA, chip.value(), index);
+  }
+
+  /** Returns the token of a static vNPU. */
+  public static Token vnpu(PhysicalId chip, VnpuId id) {
+    return new Token(Kind.VNPU, chip.value(), id.value());
+  }
+
+  /**
+   * Returns the chip whose name it bears.
+   *
+   * @throws IllegalStateException for a core, which bears none
+   */
+  public PhysicalId namesake() {
+    if (kind == Kind.CORE) {
+      throw new IllegalStateException("A core's token names no chip");
+    }
+    return new PhysicalId(number);
+  }
+
+  /** Returns whether it bears this chip's name. */
+  public boolean names(PhysicalId chip) {
+    return kind != Kind.CORE && number == chip.value();
+  }
+
+  /** Returns whether it always stands for a part of its namesake. */
+  public boolean isPart() {
+    return kind == Kind.REPLICA || kind == Kind.VNPU;
+  }
+
   @Override
   public int compareTo(Token other) {
-    return namesake.compareTo(other.namesake);
+    return ORDER.compare(this, other);
   }
 }

@@ -24,6 +24,10 @@ final class ChipSets {
     return ids;
   }
 
+  static ChipSet whole(NodeSnapshot node, Predicate<ChipStatus> test) {
+    return of(node.whole().stream().filter(test).map(ChipStatus::id).toList());
+  }
+
   static ChipSet listed(NodeSnapshot node, Predicate<ChipStatus> test) {
     return of(node.listed().stream().filter(test).map(ChipStatus::id).toList());
   }

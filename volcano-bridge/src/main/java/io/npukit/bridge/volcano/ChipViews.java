@@ -73,7 +73,7 @@ final class ChipViews {
       return ChipSet.of();
     }
     ChipSet free =
-        ChipSets.listed(node, chip -> chip.availability() == Availability.AVAILABLE)
+        ChipSets.whole(node, chip -> chip.availability() == Availability.AVAILABLE)
             .minus(ChipSets.of(occupancy.held()));
     for (PodFacts pod : livePods(occupancy)) {
       free = free.minus(ChipSets.of(pod.named()));
@@ -88,7 +88,7 @@ final class ChipViews {
    */
   private static ChipSet trimmed(NodeSnapshot node, ChipSet free) {
     int idle =
-        ChipSets.listed(node, chip -> chip.availability().listedHealthy()).size()
+        ChipSets.whole(node, chip -> chip.availability().listedHealthy()).size()
             - livePods(node.occupancy()).stream().mapToInt(PodFacts::requested).sum();
     ChipSet rest = free;
     while (rest.size() > Math.max(0, idle)) {

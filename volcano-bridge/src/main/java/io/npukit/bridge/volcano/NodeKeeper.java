@@ -117,7 +117,7 @@ final class NodeKeeper implements AutoCloseable {
     try {
       ChipSet chips = RecoverLabels.parse(labels.getOrDefault(RecoverLabels.chips(type), ""));
       ChipSet links = RecoverLabels.parse(labels.getOrDefault(RecoverLabels.network(type), ""));
-      node.recordRecoveries(ChipSets.ids(chips), ChipSets.ids(links));
+      node.admin().recordRecoveries(ChipSets.ids(chips), ChipSets.ids(links));
       complaint = "";
       return !chips.union(links).isEmpty();
     } catch (FormatException e) {

@@ -31,11 +31,13 @@ final class Separations {
       return;
     }
     try {
-      node.recordSeparated(ChipSets.ids(type.parse(text.get())));
+      node.admin().recordSeparations(ChipSets.ids(type.parse(text.get())));
       complaint = "";
     } catch (FormatException e) {
       ChipSet legible = PodAnnotations.named(type, Map.of(type.resource(), text.get()));
-      node.recordSeparated(ChipSets.ids(legible.union(ChipSets.of(node.separated()))));
+      node.admin()
+          .recordSeparations(
+              ChipSets.ids(legible.union(ChipSets.of(node.admin().separationsShown()))));
       if (!complaint.equals(e.getMessage())) {
         complaint = String.valueOf(e.getMessage());
         LOG.warn("ManuallySeparateNPU has a mistake, so no chip is released. {}", complaint);
@@ -44,6 +46,6 @@ final class Separations {
   }
 
   String text() {
-    return type.join(ChipSets.of(node.separated()));
+    return type.join(ChipSets.of(node.admin().separated()));
   }
 }

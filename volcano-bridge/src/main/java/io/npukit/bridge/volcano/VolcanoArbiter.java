@@ -7,6 +7,7 @@ import io.npukit.bridge.volcano.ChipPlanner.Question;
 import io.npukit.bridge.volcano.Identification.Target;
 import io.npukit.bridge.volcano.Identification.Verdict;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.Allocation;
 import io.npukit.node.Arbiter;
 import io.npukit.node.LiveNode;
 import io.npukit.node.Placer;
@@ -77,14 +78,14 @@ public final class VolcanoArbiter implements Arbiter {
   }
 
   @Override
-  public synchronized List<PhysicalId> allocate(Kubelet kubelet, List<Token> tokens)
+  public synchronized Allocation allocate(Kubelet kubelet, List<Token> tokens)
       throws RefusalException {
     Set<Token> all = Set.copyOf(tokens);
     return decide(
         kubelet, new Question(all, all, all.size()), (target, plan) -> grant(target, plan, all));
   }
 
-  private List<PhysicalId> grant(Optional<Target> target, Plan plan, Set<Token> tokens)
+  private Allocation grant(Optional<Target> target, Plan plan, Set<Token> tokens)
       throws RefusalException {
     Grant grant =
         new Grant(
@@ -103,7 +104,7 @@ public final class VolcanoArbiter implements Arbiter {
             .map(it -> "the container " + it.container().name() + " of the pod " + it.pod().name())
             .orElse("a pod that the API server does not know"),
         plan.ownChoice() ? ", for which no scheduler has chosen chips" : "");
-    return chips;
+    return Allocation.of(chips);
   }
 
   private <T> T decide(Kubelet kubelet, Question question, Ending<T> ending)

@@ -31,7 +31,8 @@ class AdmissionSimulationTest {
   @BeforeAll
   @Timeout(60)
   static void survey(@TempDir Path root) throws InterruptedException {
-    NodeSettings settings = NodeSettings.defaults().withHostRoot(root).withSimulated(true);
+    NodeSettings settings =
+        NodeSettings.defaults().withHostRoot(root).with(NodeSettings.Option.SIMULATED, true);
     try (LiveNode node = LiveNode.start(settings, () -> SimulatedDriver.of("910-8"))) {
       node.awaitSurvey();
       hardware = node.snapshot();

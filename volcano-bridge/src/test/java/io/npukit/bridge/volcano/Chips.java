@@ -43,7 +43,9 @@ final class Chips {
         OptionalInt.empty(),
         Optional.ofNullable(size),
         Optional.empty(),
-        Set.of());
+        Set.of(),
+        List.of(),
+        Optional.empty());
   }
 
   static NodeSnapshot node(ChipStatus... chips) {
@@ -54,6 +56,7 @@ final class Chips {
         List.of(),
         List.of(chips),
         true,
-        Tenancy.of(Ledger.EMPTY).occupancy(List.of()));
+        Tenancy.of(Ledger.EMPTY).occupancy(List.of()),
+        List.of());
   }
 }

@@ -80,7 +80,8 @@ final class SimulatedPlugin {
         List.of(),
         hardware.chips().stream().map(this::status).toList(),
         true,
-        tenancy.occupancy(chips()));
+        tenancy.occupancy(chips()),
+        List.of());
   }
 
   Set<Token> healthyTokens() {
@@ -232,6 +233,8 @@ final class SimulatedPlugin {
         chip.numaNode(),
         Optional.empty(),
         Optional.empty(),
-        Set.of());
+        Set.of(),
+        List.of(),
+        Optional.empty());
   }
 }

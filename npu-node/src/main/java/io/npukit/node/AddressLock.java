@@ -1,0 +1,44 @@
+package io.npukit.node;
+
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Supplier;
+
+/**
+ * Keeps a rescan, which may give chips other addresses, apart from the calls that use addresses.
+ * Those would also time out on a driver that is busy with it. Thread-safe.
+ */
+final class AddressLock {
+  private final ReadWriteLock lock = new ReentrantReadWriteLock();
+
+  /** Runs an action that reads a chip's address and calls the driver with it. */
+  <T> T using(Supplier<T> action) {
+    return holding(lock.readLock(), action);
+  }
+
+  void use(Runnable action) {
+    using(asSupplier(action));
+  }
+
+  /** Runs an action after which the state has the new addresses. */
+  void change(Runnable action) {
+    holding(lock.writeLock(), asSupplier(action));
+  }
+
+  private static Supplier<Boolean> asSupplier(Runnable action) {
+    return () -> {
+      action.run();
+      return true;
+    };
+  }
+
+  private static <T> T holding(Lock held, Supplier<T> action) {
+    held.lock();
+    try {
+      return action.get();
+    } finally {
+      held.unlock();
+    }
+  }
+}

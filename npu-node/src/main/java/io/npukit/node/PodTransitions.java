@@ -1,0 +1,65 @@
+package io.npukit.node;
+
+import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.ledger.Grant;
+import io.npukit.node.ledger.Tenancy;
+import io.npukit.node.ledger.Token;
+import java.time.Instant;
+import java.util.Set;
+
+/** What the kubelet's and the API server's words do to the state. Pure. */
+final class PodTransitions {
+  private PodTransitions() {}
+
+  static NodeState step(NodeState state, Input.FromPods input, Instant now) {
+    Tenancy tenancy = state.tenancy();
+    if (input instanceof Input.Checkpointed checkpoint) {
+      return state.with(
+          checkpoint
+              .entries()
+              .map(it -> tenancy.withCheckpoint(it, now))
+              .orElseGet(tenancy::withoutCheckpoint));
+    }
+    if (input instanceof Input.Listed listing) {
+      return state.with(
+          listing
+              .pods()
+              .map(it -> tenancy.withListing(it, now))
+              .orElseGet(tenancy::withoutListing));
+    }
+    if (input instanceof Input.PodsSeen seen) {
+      return state.with(tenancy.withPods(seen.pods(), now));
+    }
+    if (input instanceof Input.Offered offer) {
+      Set<PhysicalId> chips = state.occupancy().aliases().chipsOf(offer.tokens());
+      // That one part of a chip is free says nothing of the others.
+      boolean whole = offer.tokens().stream().allMatch(it -> it.kind() == Token.Kind.CHIP);
+      NodeState next = state.with(state.resets().yieldingTo(chips, now));
+      return whole ? passOver(next, chips) : next;
+    }
+    if (input instanceof Input.Claimed claim) {
+      return claimed(state, claim.grant(), now);
+    }
+    if (input instanceof Input.Revoked revocation) {
+      return state.with(tenancy.revoked(revocation.grant()));
+    }
+    throw new IllegalArgumentException("No transition for " + input);
+  }
+
+  private static NodeState claimed(NodeState state, Grant grant, Instant now) {
+    NodeState next = state.with(state.resets().yieldingTo(grant.chips(), now));
+    if (Claims.objection(next, grant, now).isEmpty()) {
+      return next.with(next.tenancy().granted(grant, now));
+    }
+    return grant.isOfWholeChips() ? passOver(next, grant.chips()) : next;
+  }
+
+  /** Marks them all; the step's end then clears those that are fit for new work. */
+  private static NodeState passOver(NodeState state, Set<PhysicalId> ids) {
+    NodeState next = state;
+    for (PhysicalId id : ids) {
+      next = next.withChip(id, chip -> chip.withPassedOver(true));
+    }
+    return next;
+  }
+}
