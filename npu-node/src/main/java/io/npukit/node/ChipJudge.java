@@ -71,6 +71,7 @@ record ChipJudge(NodeState node, Occupancy occupancy, Instant now) {
     Availability own = ownVerdict(record, faults).availability();
     return own == Availability.WITHDRAWN
         || (own == Availability.DRAINING
+            && occupancy.pods().isPresent()
             && describe(record, faults, Availability.DRAINING).isPresent()
             && !inUse(record));
   }

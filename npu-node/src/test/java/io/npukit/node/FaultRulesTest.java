@@ -162,12 +162,19 @@ class FaultRulesTest {
 
   @Test
   void aLinkThatIsDownLeavesTheChipHealthy() {
+    node.inspect(3, null, null, true).inspect(4, null, null, true);
     node.inspect(3, null, null, false).poll(4, MAJOR, FaultCode.parse("81078603"));
+    assertThat(node.after(ofSeconds(20)).apply(new Input.Tick()).status(3).networkHealthy())
+        .as("within the link's timeout")
+        .isTrue();
+    node.after(ofMillis(1)).apply(new Input.Tick());
 
     assertThat(List.of(node.status(3), node.status(4)))
         .allMatch(chip -> !chip.networkHealthy() && chip.availability() == AVAILABLE);
     assertThat(node.inspect(3, null, null, null).status(3).networkHealthy()).isFalse();
-    assertThat(node.inspect(3, null, null, true).status(3).networkHealthy()).isTrue();
+    assertThat(node.inspect(3, null, null, true).status(3).networkHealthy()).isFalse();
+    assertThat(node.after(ofSeconds(61)).apply(new Input.Tick()).status(3).networkHealthy())
+        .isTrue();
   }
 
   @Test
@@ -199,6 +206,8 @@ class FaultRulesTest {
     }
     node.after(ofSeconds(5));
     IntStream.range(0, 4).forEach(chip -> node.poll(chip, NONE));
+    // A frequency rule has separated those on which a fault kept coming.
+    node.state.separated().forEach(chip -> node.apply(new Input.Released(chip)));
 
     assertThat(node.snapshot().chips()).allMatch(chip -> chip.availability() == AVAILABLE);
   }

@@ -13,6 +13,7 @@ import static io.npukit.node.TestNode.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class HoldRulesTest {
@@ -51,6 +52,15 @@ class HoldRulesTest {
 
     assertThat(node.availability(0)).isEqualTo(AVAILABLE);
     assertThat(node.availability(1)).isEqualTo(AVAILABLE);
+  }
+
+  @Test
+  void aChipInDoubtIsHeldOnlyOnceThePodsShowThatNoJobHasIt() {
+    assertThat(node.poll(0, MINOR, UNLISTED).poll(0, NONE).availability(0)).isEqualTo(AVAILABLE);
+
+    node.apply(new Input.PodsSeen(List.of())).poll(0, MINOR, UNLISTED).poll(0, NONE);
+
+    assertThat(node.status(0).holds()).containsExactly(Hold.RECOVERED);
   }
 
   @Test

@@ -87,9 +87,11 @@ class InventoryRulesTest {
 
   @Test
   void aChipWithVnpusIsNotOfferedWhole() {
-    assertThat(node.inspect(1, 2, null, null).availability(1)).isEqualTo(Availability.UNLISTED);
-    assertThat(node.inspect(1, null, null, null).availability(1)).isEqualTo(Availability.UNLISTED);
-    assertThat(node.inspect(1, 0, null, null).availability(1)).isEqualTo(AVAILABLE);
+    assertThat(node.inspect(1, 2, null, null).availability(1)).isEqualTo(AVAILABLE);
+    assertThat(node.inspect(1, null, null, null).snapshot().whole())
+        .extracting(ChipStatus::id)
+        .containsExactly(id(0), id(4));
+    assertThat(node.inspect(1, 0, null, null).snapshot().whole()).hasSize(3);
   }
 
   @Test
