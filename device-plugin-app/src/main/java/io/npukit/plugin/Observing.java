@@ -6,6 +6,7 @@ import io.npukit.node.DriverStatus;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.plugin.flags.Settings;
+import io.npukit.volcano.NameCustomization;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,9 +22,9 @@ final class Observing implements Mode {
     this.kubelet = kubelet;
   }
 
-  static Observing start(Settings settings, LiveNode node, ApiAccess api) {
+  static Observing start(Settings settings, NameCustomization names, LiveNode node, ApiAccess api) {
     LOG.info("Observing only: nothing is registered, published or stored.");
-    Observing mode = new Observing(KubeletObserver.start(node, settings.hostRoot()));
+    Observing mode = new Observing(KubeletObserver.start(node, Wiring.bridge(settings, names)));
     api.start(
         () -> true,
         (client, publishing) -> {

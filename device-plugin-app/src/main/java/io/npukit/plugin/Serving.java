@@ -3,19 +3,25 @@ package io.npukit.plugin;
 import io.npukit.bridge.kubelet.KubeletBridge;
 import io.npukit.bridge.volcano.NodePublisher;
 import io.npukit.bridge.volcano.VolcanoArbiter;
+import io.npukit.command.logging.Logging;
 import io.npukit.node.LiveNode;
 import io.npukit.node.LocalArbiter;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.plugin.flags.Settings;
+import io.npukit.volcano.NameCustomization;
 import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /** Serves the chips to the kubelet, and publishes the node if there are credentials. */
 record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
-  static Serving standalone(Settings settings, LiveNode node, Optional<ApiAccess> api) {
+  static Serving standalone(
+      Settings settings, NameCustomization names, LiveNode node, Optional<ApiAccess> api) {
     KubeletBridge bridge =
         KubeletBridge.start(
-            node, new LocalArbiter(node, Wiring.placer(settings)), Wiring.bridge(settings));
+            node,
+            new LocalArbiter(node, Wiring.placer(settings)),
+            Wiring.bridge(settings, names),
+            Serving::giveUp);
     api.ifPresent(
         it ->
             it.start(
@@ -24,9 +30,11 @@ record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
     return new Serving(bridge, false);
   }
 
-  static Serving withVolcano(Settings settings, LiveNode node, ApiAccess api) {
+  static Serving withVolcano(
+      Settings settings, NameCustomization names, LiveNode node, ApiAccess api) {
     VolcanoArbiter arbiter = new VolcanoArbiter(node, Wiring.placer(settings));
-    KubeletBridge bridge = KubeletBridge.start(node, arbiter, Wiring.bridge(settings));
+    KubeletBridge bridge =
+        KubeletBridge.start(node, arbiter, Wiring.bridge(settings, names), Serving::giveUp);
     // No pod can be served without the API server, so it does not wait for the kubelet.
     api.start(
         () -> true,
@@ -36,6 +44,12 @@ record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
           return publisher;
         });
     return new Serving(bridge, true);
+  }
+
+  /** The kubelet has not met us yet, so there is nothing to withdraw. */
+  private static void giveUp(String reason) {
+    Logging.critical(LoggerFactory.getLogger(Serving.class), "Cannot start. " + reason);
+    System.exit(1);
   }
 
   @Override

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.npukit.allocator.Policy;
 import io.npukit.bridge.kubelet.BridgeSettings;
+import io.npukit.bridge.kubelet.PublicNames;
 import io.npukit.bridge.volcano.PublishSettings;
 import io.npukit.bridge.volcano.PublishSettings.ServerId;
 import io.npukit.bridge.volcano.Reporter;
@@ -12,7 +13,12 @@ import io.npukit.node.Injection;
 import io.npukit.node.NodeSettings;
 import io.npukit.node.NodeSettings.Option;
 import io.npukit.node.Placer;
+import io.npukit.plugin.flags.Features;
 import io.npukit.plugin.flags.Settings;
+import io.npukit.volcano.DeviceType;
+import io.npukit.volcano.NameCustomization;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Turns the command line and the environment into the libraries' settings. Pure. */
@@ -26,10 +32,13 @@ final class Wiring {
             .withPollPeriod(flags.listWatchPeriod())
             .withExcluded(flags.excludeDevices().stream().map(PhysicalId::new).collect(toSet()))
             .withInjection(injection(flags, environment))
-            .with(Option.SIMULATED, flags.simulate().isPresent());
+            .with(Option.SIMULATED, flags.simulate().isPresent())
+            .with(Option.EDGE, flags.features().edge());
     return flags.observeOnly()
         ? node
         : node.withStateDir(flags.stateDir())
+            .with(Option.HOT_RESET, flags.features().hotReset())
+            .with(Option.DYNAMIC_VNPUS, flags.features().dynamicVnpus())
             .with(Option.FOLLOWS_PODS, flags.volcano())
             .with(Option.HOLDS_RECOVERED, flags.holdsRecovered());
   }
@@ -43,8 +52,15 @@ final class Wiring {
     return new Placer(policy, flags.rejectIllegalPlacement());
   }
 
-  static BridgeSettings bridge(Settings flags) {
-    return new BridgeSettings(flags.hostRoot(), flags.numaHints());
+  static BridgeSettings bridge(Settings flags, NameCustomization names) {
+    Map<String, PublicNames> renamed = new HashMap<>();
+    for (String name : List.of("Ascend310", "Ascend310P", "Ascend910")) {
+      DeviceType type = names.apply(new DeviceType(name));
+      renamed.put(name, new PublicNames(type.resource(), type.prefix()));
+    }
+    Features features = flags.features();
+    return new BridgeSettings(
+        flags.hostRoot(), flags.numaHints(), features.replicas(), features.byModel(), renamed);
   }
 
   static PublishSettings publishing(Settings flags, Reporter reporter) {
@@ -58,7 +74,9 @@ final class Wiring {
   private static Injection injection(Settings flags, Map<String, String> environment) {
     // The Ascend runtime sets this variable in every container that it starts, ours included.
     boolean runtime =
-        flags.useAscendDocker() && "True".equals(environment.get("ASCEND_DOCKER_RUNTIME"));
+        flags.useAscendDocker()
+            && !flags.features().byModel()
+            && "True".equals(environment.get("ASCEND_DOCKER_RUNTIME"));
     return switch (flags.deviceInjection()) {
       case AUTO -> runtime ? Injection.RUNTIME_WHERE_POSSIBLE : Injection.NODES;
       case RUNTIME -> Injection.RUNTIME;

@@ -41,7 +41,7 @@ class ArchitectureTest {
           Map.entry(
               "io.npukit.plugin",
               "io.npukit.command io.npukit.kube io.npukit.bridge io.npukit.node io.npukit.dcmi io.npukit.allocator org.slf4j"
-                  + " com.sun.net.httpserver"),
+                  + " io.npukit.volcano com.sun.net.httpserver"),
           Map.entry("io.npukit.crypto", "org.bouncycastle org.yaml com.google.gson org.slf4j"),
           Map.entry(
               "io.npukit.kube",

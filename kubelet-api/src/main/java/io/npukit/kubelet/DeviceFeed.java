@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The latest device list, and those who want to hear of a change. Thread-safe. */
 final class DeviceFeed {
@@ -15,6 +16,7 @@ final class DeviceFeed {
   private static final int BYTES_PER_DEVICE = 32;
 
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+  private final AtomicLong repeats = new AtomicLong();
   private volatile List<Device> latest;
 
   DeviceFeed(List<Device> initial) {
@@ -23,6 +25,20 @@ final class DeviceFeed {
 
   void publish(List<Device> devices) {
     latest = checked(devices);
+    tellListeners();
+  }
+
+  void repeat() {
+    repeats.incrementAndGet();
+    tellListeners();
+  }
+
+  /** Returns how often the list was to be sent whether it had changed or not. */
+  long repeats() {
+    return repeats.get();
+  }
+
+  private void tellListeners() {
     for (Runnable listener : listeners) {
       listener.run();
     }

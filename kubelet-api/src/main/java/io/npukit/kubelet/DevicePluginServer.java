@@ -61,6 +61,14 @@ public final class DevicePluginServer implements AutoCloseable {
   }
 
   /**
+   * Sends the present list once more. It never blocks. A kubelet writes its checkpoint after each
+   * list, and so drops the pods that it has seen end.
+   */
+  public void resend() {
+    feed.repeat();
+  }
+
+  /**
    * Starts a fresh server and registration in the background. The kubelet counts the devices as
    * unhealthy for the moment between the two streams; running pods are not affected.
    */

@@ -21,6 +21,7 @@ final class DeviceStream {
   private final Runnable onChange = this::sendSoon;
   private final AtomicBoolean sendPending = new AtomicBoolean();
   private @Nullable List<Device> sent;
+  private long repeatsSent;
   private volatile boolean ended;
 
   DeviceStream(
@@ -71,9 +72,13 @@ final class DeviceStream {
 
   private void send() {
     sendPending.set(false);
+    long repeats = feed.repeats();
     List<Device> latest = feed.latest();
-    if (!ended && call.isReady() && (sent == null || !DeviceFeed.same(sent, latest))) {
+    if (!ended
+        && call.isReady()
+        && (sent == null || repeats != repeatsSent || !DeviceFeed.same(sent, latest))) {
       sent = latest;
+      repeatsSent = repeats;
       call.onNext(Messages.deviceList(latest));
     }
   }

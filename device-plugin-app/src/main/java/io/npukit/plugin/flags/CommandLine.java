@@ -39,10 +39,9 @@ public final class CommandLine {
     values.choice(PluginFlags.MODE, List.of("ascend310", "ascend310P", "ascend910"));
     values.number(PluginFlags.LINKDOWN_TIMEOUT);
     values.number(PluginFlags.THIRD_PARTY_SCAN_DELAY);
-    values.givenLogFile(PluginFlags.EDGE_LOG_FILE);
 
     return values.problems().isEmpty()
-        ? new Outcome.Run(settings, notes(values))
+        ? new Outcome.Run(settings, notes(values, settings))
         : new Outcome.Invalid(values.problems());
   }
 
@@ -67,7 +66,7 @@ public final class CommandLine {
     }
   }
 
-  private static List<String> notes(FlagValues values) {
+  private static List<String> notes(FlagValues values, Settings settings) {
     List<String> notes = new ArrayList<>();
     for (Flag flag : PluginFlags.WITHOUT_EFFECT) {
       if (values.isGiven(flag)) {
@@ -79,6 +78,19 @@ public final class CommandLine {
     }
     if (values.isGiven(PluginFlags.HEALTHZ_ADDRESS) && !values.bool(PluginFlags.ENABLE_HEALTHZ)) {
       notes.add(note(values, PluginFlags.HEALTHZ_ADDRESS, "It applies only with -enable-healthz"));
+    }
+    Features features = settings.features();
+    if (features.edge() && values.isGiven(PluginFlags.LOG_FILE)) {
+      notes.add(note(values, PluginFlags.LOG_FILE, "With -fdFlag the log goes to -edgeLogFile"));
+    }
+    if (!features.edge() && values.isGiven(PluginFlags.EDGE_LOG_FILE)) {
+      notes.add(note(values, PluginFlags.EDGE_LOG_FILE, "It applies only with -fdFlag"));
+    }
+    if (settings.observeOnly() && features.hotReset()) {
+      notes.add(note(values, PluginFlags.HOT_RESET, "An observer resets nothing"));
+    }
+    if (settings.observeOnly() && features.dynamicVnpus()) {
+      notes.add(note(values, PluginFlags.PRESET_VIRTUAL_DEVICE, "An observer makes no vNPUs"));
     }
     return notes;
   }

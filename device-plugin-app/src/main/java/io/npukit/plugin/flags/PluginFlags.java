@@ -19,6 +19,15 @@ final class PluginFlags {
           "Let Ascend Docker Runtime inject the devices, where it is installed",
           "userAscendDocker");
   static final Flag VOLCANO_TYPE = bool("volcanoType", false, "Let Volcano choose the chips");
+  static final Flag PRESET_VIRTUAL_DEVICE =
+      bool("presetVirtualDevice", true, "Offer the vNPUs that exist; false makes them for pods");
+  static final Flag HOT_RESET =
+      integer("hotReset", -1, -1, 2, "0 or 2 resets faulty chips once idle; -1 never does");
+  static final Flag SHARE_DEV_COUNT =
+      unsigned("shareDevCount", 1, 1, 100, "Containers that may share a 310P or 310B");
+  static final Flag MIXED_INSERT =
+      bool("use310PMixedInsert", false, "Offer a resource for each 310P card model");
+  static final Flag FD_FLAG = bool("fdFlag", false, "Serve a FusionDirector edge station");
   static final Flag AUTO_STOWING =
       bool("autoStowing", true, "In Volcano mode, let a recovered chip rejoin without an admin");
   static final Flag LIST_WATCH_PERIOD =
@@ -34,6 +43,12 @@ final class PluginFlags {
           "FILE",
           "/var/log/mindx-dl/devicePlugin/devicePlugin.log",
           "The log file; the default lies under -hostRoot");
+  static final Flag EDGE_LOG_FILE =
+      string(
+          "edgeLogFile",
+          "FILE",
+          "/var/alog/AtlasEdge_log/devicePlugin.log",
+          "The log file with -fdFlag; the default lies under -hostRoot");
   static final Flag LOG_LEVEL =
       integer("logLevel", 0, -1, 3, "-1 debug, 0 info, 1 warning, 2 error, 3 critical");
   static final Flag MAX_AGE = integer("maxAge", 7, 7, 700, "Days to keep rotated logs");
@@ -77,26 +92,31 @@ final class PluginFlags {
       bool("dealWatchHandler", false, "Pods are always listed again after a gap in their watch");
   static final Flag CHECK_CACHED_PODS =
       bool("checkCachedPods", true, "A watch that falls silent is always replaced");
-  static final Flag EDGE_LOG_FILE =
-      string(
-          "edgeLogFile",
-          "FILE",
-          "/var/alog/AtlasEdge_log/devicePlugin.log",
-          "It applies only with -fdFlag");
   static final Flag THIRD_PARTY_SCAN_DELAY =
-      integer("thirdPartyScanDelay", 300, 0, Long.MAX_VALUE, "It applies only with -hotReset");
+      integer(
+          "thirdPartyScanDelay",
+          300,
+          0,
+          Long.MAX_VALUE,
+          "The driver is scanned again all the time");
 
   static final List<Flag> WORKING =
       List.of(
           VERSION,
           USE_ASCEND_DOCKER,
           VOLCANO_TYPE,
+          PRESET_VIRTUAL_DEVICE,
+          HOT_RESET,
+          SHARE_DEV_COUNT,
+          MIXED_INSERT,
+          FD_FLAG,
           AUTO_STOWING,
           LIST_WATCH_PERIOD,
           DEVICE_RESET_TIMEOUT,
           ENABLE_HEALTHZ,
           HEALTHZ_ADDRESS,
           LOG_FILE,
+          EDGE_LOG_FILE,
           LOG_LEVEL,
           MAX_AGE,
           MAX_BACKUPS,
@@ -116,21 +136,11 @@ final class PluginFlags {
 
   static final List<Flag> WITHOUT_EFFECT =
       List.of(
-          MODE,
-          LINKDOWN_TIMEOUT,
-          DEAL_WATCH_HANDLER,
-          CHECK_CACHED_PODS,
-          EDGE_LOG_FILE,
-          THIRD_PARTY_SCAN_DELAY);
+          MODE, LINKDOWN_TIMEOUT, DEAL_WATCH_HANDLER, CHECK_CACHED_PODS, THIRD_PARTY_SCAN_DELAY);
 
   /** Only the default is accepted. The usage names the feature that another value asks for. */
   static final List<Flag> UNSUPPORTED =
       List.of(
-          bool("presetVirtualDevice", true, "dynamic vNPUs"),
-          bool("fdFlag", false, "FusionDirector edge mode"),
-          bool("use310PMixedInsert", false, "a resource for each 310P card model"),
-          unsigned("shareDevCount", 1, 1, 100, "chip sharing"),
-          integer("hotReset", -1, -1, 2, "hot reset"),
           bool("enableSlowNode", false, "slow-node detection"),
           string("softShareDevConfigDir", "DIR", "", "software partitioning"),
           bool("useSingleDieMode", false, "single-die passthrough on A3"),

@@ -42,6 +42,7 @@ public record Settings(
     boolean holdsRecovered,
     boolean podUidAsServerId,
     boolean observeOnly,
+    Features features,
     LogSettings log) {
   public Settings {
     excludeDevices = Set.copyOf(excludeDevices);

@@ -34,7 +34,7 @@ final class SettingsReader {
     Optional<InetSocketAddress> metricsAddress = metricsAddress();
     boolean volcano = values.bool(PluginFlags.VOLCANO_TYPE);
     boolean observeOnly = values.bool(PluginFlags.OBSERVE_ONLY);
-    Path usualLog = PluginFlags.LOG_FILE.defaultUnder(hostRoot);
+    Features features = FeaturesReader.read(values);
     return new Settings(
         hostRoot,
         absolute(stateDir),
@@ -56,14 +56,22 @@ final class SettingsReader {
         volcano && !values.bool(PluginFlags.AUTO_STOWING),
         values.choice(PluginFlags.SERVER_ID, List.of("nodeIP", "podUID")).equals("podUID"),
         observeOnly,
+        features,
         new LogSettings(
-            values
-                .givenLogFile(PluginFlags.LOG_FILE)
-                // The running plugin writes the usual file, and rotates it.
-                .orElse(observeOnly ? usualLog.resolveSibling("npukit-observer.log") : usualLog),
+            logFile(hostRoot, features.edge(), observeOnly),
             (int) values.number(PluginFlags.LOG_LEVEL),
             (int) values.number(PluginFlags.MAX_AGE),
             (int) values.number(PluginFlags.MAX_BACKUPS)));
+  }
+
+  private Path logFile(Path hostRoot, boolean edge, boolean observeOnly) {
+    // Both are read, since a bad value is a mistake in either.
+    Optional<Path> plainFile = values.givenLogFile(PluginFlags.LOG_FILE);
+    Optional<Path> edgeFile = values.givenLogFile(PluginFlags.EDGE_LOG_FILE);
+    Path usual = (edge ? PluginFlags.EDGE_LOG_FILE : PluginFlags.LOG_FILE).defaultUnder(hostRoot);
+    // The running plugin writes the usual file, and rotates it.
+    return (edge ? edgeFile : plainFile)
+        .orElse(observeOnly ? usual.resolveSibling("npukit-observer.log") : usual);
   }
 
   private static Path absolute(Path path) {

@@ -44,6 +44,7 @@ class CommandLineTest {
             false,
             false,
             false,
+            Features.NONE,
             new LogSettings(Path.of("/var/log/mindx-dl/devicePlugin/devicePlugin.log"), 0, 7, 30));
 
     assertThat(CommandLine.parse(List.of(), MACHINES))
@@ -83,6 +84,7 @@ class CommandLineTest {
                 false,
                 false,
                 false,
+                Features.NONE,
                 new LogSettings(Path.of("/a.log"), -1, 8, 180)));
   }
 
@@ -149,12 +151,6 @@ class CommandLineTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "-presetVirtualDevice=false",
-        "-fdFlag=1",
-        "-use310PMixedInsert=T",
-        "-shareDevCount=2",
-        "-hotReset=0",
-        "-hotReset=2",
         "-enableSlowNode=true",
         "-softShareDevConfigDir=/a",
         "-useSingleDieMode=true",
@@ -169,6 +165,49 @@ class CommandLineTest {
         .asString()
         .startsWith(flag + " asks for ")
         .contains("Remove the flag");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-hotReset=0, true, false, 1, false, false",
+    "-hotReset=2, true, false, 1, false, false",
+    "-presetVirtualDevice=false -volcanoType, false, true, 1, false, false",
+    "-shareDevCount=100, false, false, 100, false, false",
+    "-use310PMixedInsert, false, false, 1, true, false",
+    "-fdFlag, false, false, 1, false, true"
+  })
+  void eachFeatureHasItsFlag(
+      String line, boolean reset, boolean dynamic, int replicas, boolean byModel, boolean edge) {
+    assertThat(run(line).notes()).isEmpty();
+    assertThat(run(line).settings().features())
+        .isEqualTo(new Features(reset, dynamic, replicas, byModel, edge));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-hotReset=1, '', -hotReset=2",
+    "-presetVirtualDevice=false, '', Add -volcanoType=true",
+    "-use310PMixedInsert=true, -volcanoType, with -volcanoType=true",
+    "-shareDevCount=2, -use310PMixedInsert, with -use310PMixedInsert=true",
+    "-shareDevCount=2, -volcanoType, with -volcanoType=true",
+    "-shareDevCount=2, -volcanoType -presetVirtualDevice=false, with -presetVirtualDevice=false"
+  })
+  void whatTheVendorRefusesOrDeprecatesIsRefused(String flag, String others, String remedy) {
+    assertThat(problems(flag + " " + others))
+        .singleElement()
+        .asString()
+        .startsWith(flag)
+        .contains(remedy);
+  }
+
+  @Test
+  void anEdgeStationLogsToTheEdgeFile() {
+    Outcome.Run both = run("-fdFlag -logFile=/a.log -edgeLogFile=/b.log");
+
+    assertThat(both.settings().log().file()).isEqualTo(Path.of("/b.log"));
+    assertThat(both.notes()).singleElement().asString().startsWith("-logFile=/a.log has no effect");
+    assertThat(run("-fdFlag -hostRoot=/host").settings().log().file())
+        .isEqualTo(Path.of("/host/var/alog/AtlasEdge_log/devicePlugin.log"));
   }
 
   @Test

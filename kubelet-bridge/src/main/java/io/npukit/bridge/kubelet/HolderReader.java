@@ -1,13 +1,16 @@
 package io.npukit.bridge.kubelet;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.toSet;
 
 import io.npukit.kubelet.KubeletCheckpoint;
 import io.npukit.kubelet.KubeletPaths;
 import io.npukit.kubelet.PodResourcesClient;
 import io.npukit.node.Arbiter;
 import io.npukit.node.LiveNode;
+import io.npukit.node.ledger.Holding;
 import io.npukit.node.ledger.ListedPod;
+import io.npukit.node.ledger.Token;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -27,8 +30,6 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HolderReader.class);
   private static final String CHECKPOINT = "checkpoint";
   private static final String POD_RESOURCES = "pod resources";
-  private static final long FIRST_LOOK_MILLIS = 1000;
-  private static final long PERIOD_MILLIS = 5000;
 
   /** The kubelet records an allocation just after our answer. */
   private static final long RECORDING_MILLIS = 100;
@@ -36,6 +37,9 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   private final LiveNode node;
   private final KubeletRecords records;
   private final KubeletPaths paths;
+  private final Runnable resendList;
+  private final long startNanos = System.nanoTime();
+  private volatile Set<Token> checkpointed = Set.of();
   private final PodResourcesClient podResources;
   private final Set<String> failing = ConcurrentHashMap.newKeySet();
   private final Semaphore allocated = new Semaphore(0);
@@ -45,14 +49,16 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   private final Object checkpointLock = new Object();
   private final Object listingLock = new Object();
 
-  HolderReader(LiveNode node, DeviceNames names, KubeletPaths paths) {
+  /** Takes a way to send the device list again, upon which the kubelet rewrites its checkpoint. */
+  HolderReader(LiveNode node, Catalogue catalogue, KubeletPaths paths, Runnable resendList) {
     this.node = node;
-    this.records = new KubeletRecords(names);
+    this.records = new KubeletRecords(catalogue);
+    this.resendList = resendList;
     this.paths = paths;
     this.podResources = new PodResourcesClient(paths, Duration.ofSeconds(3));
   }
 
-  /** Starts looking every few seconds. */
+  /** Starts looking, as often as {@link Pace} says. */
   void start() {
     upkeep.setDaemon(true);
     upkeep.start();
@@ -74,8 +80,9 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
     }
     synchronized (checkpointLock) {
       try {
-        node.recordCheckpoint(
-            Optional.of(records.holdings(KubeletCheckpoint.read(paths.checkpoint()))));
+        List<Holding> holdings = records.holdings(KubeletCheckpoint.read(paths.checkpoint()));
+        node.recordCheckpoint(Optional.of(holdings));
+        checkpointed = holdings.stream().flatMap(it -> it.tokens().stream()).collect(toSet());
         succeeded(CHECKPOINT);
       } catch (IOException e) {
         node.recordCheckpoint(Optional.empty());
@@ -100,19 +107,39 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   }
 
   private void keepUp() {
+    Pace pace = new Pace();
+    Pace.Sight sight = Pace.Sight.NOTHING;
+    Duration lookedAt = Duration.ZERO;
     try {
-      for (long pause = FIRST_LOOK_MILLIS; ; ) {
-        boolean called = allocated.tryAcquire(pause, MILLISECONDS);
+      for (boolean again = true; ; ) {
+        boolean called = allocated.tryAcquire(Pace.QUICK.toMillis(), MILLISECONDS);
         if (called) {
           Thread.sleep(RECORDING_MILLIS);
           allocated.drainPermits();
         }
-        look();
-        pause = called ? FIRST_LOOK_MILLIS : PERIOD_MILLIS;
+        Duration now = Duration.ofNanos(System.nanoTime() - startNanos);
+        pace.note(Pace.Urgency.of(node.snapshot()), sight, now);
+        if (called || again || now.minus(lookedAt).compareTo(pace.period(now)) >= 0) {
+          Optional<Set<Token>> listed = look().map(HolderReader::tokensOf);
+          sight = new Pace.Sight(checkpointed, listed);
+          lookedAt = now;
+          pace.note(Pace.Urgency.of(node.snapshot()), sight, now);
+          if (pace.takePrompt(now)) {
+            resendList.run();
+          }
+        }
+        again = called;
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private static Set<Token> tokensOf(List<ListedPod> pods) {
+    return pods.stream()
+        .flatMap(pod -> pod.tokens().values().stream())
+        .flatMap(Set::stream)
+        .collect(toSet());
   }
 
   private void succeeded(String source) {

@@ -3,27 +3,31 @@ package io.npukit.bridge.kubelet;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.npukit.kubelet.Device;
-import io.npukit.kubelet.DevicePluginServer;
 import io.npukit.kubelet.KubeletPaths;
-import io.npukit.kubelet.RegistrationStatus;
 import io.npukit.node.Arbiter;
 import io.npukit.node.Availability;
 import io.npukit.node.LiveNode;
+import io.npukit.node.NodeSettings;
 import io.npukit.node.NodeSnapshot;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Serves a node's chips to the kubelet as a device plugin. It registers once every chip has been
- * polled, so the first list is already true. Thread-safe.
+ * Serves a node's chips to the kubelet, as one device plugin for each resource. It registers once
+ * every chip has been polled, so the first lists are already true. Thread-safe.
  */
 public final class KubeletBridge implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KubeletBridge.class);
   private static final int UPKEEP_SECONDS = 5;
   private static final int WAITS_FOR_PODS = 100;
+  private static final int WAITS_FOR_VNPUS = 200;
   private static final int WAIT_MILLIS = 50;
 
   private final LiveNode node;
@@ -31,25 +35,43 @@ public final class KubeletBridge implements AutoCloseable {
   private final BridgeSettings settings;
   private final KubeletPaths paths;
   private final CdiFile cdiFile;
+  private final Servers servers;
+  private final Consumer<String> onUnsuitable;
   private final Thread upkeep = new Thread(this::keepUp, "npukit-kubelet-upkeep");
 
   private volatile @Nullable Serving serving;
-  private volatile Optional<String> startProblem = Optional.empty();
-  private boolean closed;
+  private volatile Optional<String> unsuitable = Optional.empty();
+  private volatile boolean closed;
+  private List<String> omissions = List.of();
 
-  private record Serving(DeviceNames names, DevicePluginServer server, HolderReader holders) {}
+  private record Serving(Offers offers, Desk desk, HolderReader holders) {}
 
-  private KubeletBridge(LiveNode node, Arbiter arbiter, BridgeSettings settings) {
+  private KubeletBridge(
+      LiveNode node, Arbiter arbiter, BridgeSettings settings, Consumer<String> onUnsuitable) {
     this.node = node;
     this.arbiter = arbiter;
     this.settings = settings;
     this.paths = KubeletPaths.under(settings.hostRoot());
     this.cdiFile = new CdiFile(settings.hostRoot(), node::snapshot);
+    this.servers = new Servers(paths);
+    this.onUnsuitable = onUnsuitable;
   }
 
   /** Starts serving in the background, and returns at once. */
   public static KubeletBridge start(LiveNode node, Arbiter arbiter, BridgeSettings settings) {
-    KubeletBridge bridge = new KubeletBridge(node, arbiter, settings);
+    return start(
+        node, arbiter, settings, reason -> LOG.error("Cannot serve the kubelet. {}", reason));
+  }
+
+  /**
+   * Starts serving in the background, and returns at once.
+   *
+   * @param onUnsuitable told once, on the bridge's thread, if the hardware turns out not to allow
+   *     these settings. Nothing has been registered then, and nothing will be
+   */
+  public static KubeletBridge start(
+      LiveNode node, Arbiter arbiter, BridgeSettings settings, Consumer<String> onUnsuitable) {
+    KubeletBridge bridge = new KubeletBridge(node, arbiter, settings, onUnsuitable);
     node.watch("kubelet-list", bridge::show);
     bridge.upkeep.setDaemon(true);
     bridge.upkeep.start();
@@ -58,36 +80,31 @@ public final class KubeletBridge implements AutoCloseable {
 
   /** Returns why the kubelet cannot hand out the chips now, with the remedy. Never blocks. */
   public Optional<String> problem() {
-    Serving now = serving;
-    if (now == null) {
-      return cdiFile
-          .problem()
-          .or(() -> startProblem)
+    if (serving == null) {
+      return unsuitable
+          .or(cdiFile::problem)
           .or(() -> Optional.of("Not registered with the kubelet yet."));
     }
-    RegistrationStatus status = now.server().status();
-    return status.state() == RegistrationStatus.State.REGISTERED
-        ? cdiFile.problem()
-        : Optional.of(status.detail());
+    return servers.problem().or(cdiFile::problem);
   }
 
-  /** Opens a new socket and registers again, if it has begun to serve. */
+  /** Opens new sockets and registers again, if it has begun to serve. */
   public void registerAgain() {
-    Serving now = serving;
-    if (now != null) {
-      now.server().registerAgain();
-    }
+    servers.registerAgain();
   }
 
-  /** Stops serving and removes the socket. The CDI spec stays, for containers that restart. */
+  /** Stops serving and removes the sockets. The CDI spec stays, for containers that restart. */
   @Override
-  public synchronized void close() {
+  public void close() {
+    // Before the lock, so that a start that waits gives up.
     closed = true;
     upkeep.interrupt();
-    Serving now = serving;
-    if (now != null) {
-      now.server().close();
-      now.holders().close();
+    synchronized (this) {
+      servers.close();
+      Serving now = serving;
+      if (now != null) {
+        now.holders().close();
+      }
     }
   }
 
@@ -103,57 +120,52 @@ public final class KubeletBridge implements AutoCloseable {
 
   private synchronized void show() {
     Serving now = serving;
-    if (closed) {
+    if (closed || unsuitable.isPresent()) {
       return;
     }
     if (now != null) {
-      now.server().publish(devices(now.names()));
+      publish(now);
       cdiFile.update();
-    } else if (node.snapshot().surveyed() && cdiFile.update().isEmpty()) {
+    } else if (node.snapshot().surveyed()) {
+      unsuitable = Suitability.objection(node.snapshot(), node.settings(), settings);
+      unsuitable.ifPresent(onUnsuitable);
       // After a reboot the kubelet replays old answers, so their spec must precede us.
-      serve();
+      if (unsuitable.isEmpty() && cdiFile.update().isEmpty()) {
+        serve();
+      }
     }
   }
 
   private void serve() {
     NodeSnapshot first = node.snapshot();
-    DeviceNames names = new DeviceNames(first.product().orElseThrow().deviceType());
-    HolderReader holders = new HolderReader(node, names, paths);
+    Offers offers = new Offers(first.product().orElseThrow(), node.settings(), settings);
+    HolderReader holders = new HolderReader(node, offers.catalogue(), paths, servers::resendOne);
     holders.readCheckpoint();
     if (first.listed().stream().anyMatch(chip -> chip.availability() != Availability.AVAILABLE)) {
       // Only then can the holders change the first list; otherwise it does not wait for them.
       holders.readPodResources();
-      awaitPods();
+      // With neither ledger nor checkpoint, only the pods' annotations tell what a token stands
+      // for.
+      waitWhile(now -> arbiter.followsPods() && now.occupancy().unexplained(), WAITS_FOR_PODS);
     }
-    try {
-      DevicePluginServer server =
-          DevicePluginServer.builder(
-                  names.resource(),
-                  names.socket(),
-                  new ChipPlugin(node, arbiter, names, cdiFile, holders))
-              .paths(paths)
-              .start(devices(names));
-      serving = new Serving(names, server, holders);
-      holders.start();
-    } catch (IllegalArgumentException e) {
+    if (node.settings().has(NodeSettings.Option.DYNAMIC_VNPUS)) {
+      // Once we register, the kubelet starts the containers that had vNPUs before a reboot.
+      waitWhile(NodeSnapshot::awaitsRestoring, WAITS_FOR_VNPUS);
+    }
+    if (closed) {
       holders.close();
-      if (startProblem.isEmpty()) {
-        LOG.error("Cannot serve the kubelet: {}", e.getMessage());
-      }
-      startProblem = Optional.of(String.valueOf(e.getMessage()));
+      return;
     }
+    Serving started =
+        new Serving(offers, new Desk(node, arbiter, offers, cdiFile, holders), holders);
+    publish(started);
+    serving = started;
+    holders.start();
   }
 
-  /**
-   * With neither ledger nor checkpoint, only the pods' annotations tell what a token stands for.
-   */
-  private void awaitPods() {
+  private void waitWhile(Predicate<NodeSnapshot> pending, int mostWaits) {
     try {
-      for (int waits = 0;
-          waits < WAITS_FOR_PODS
-              && arbiter.followsPods()
-              && node.snapshot().occupancy().unexplained();
-          waits++) {
+      for (int waits = 0; waits < mostWaits && !closed && pending.test(node.snapshot()); waits++) {
         Thread.sleep(WAIT_MILLIS);
       }
     } catch (InterruptedException e) {
@@ -161,7 +173,17 @@ public final class KubeletBridge implements AutoCloseable {
     }
   }
 
-  private List<Device> devices(DeviceNames names) {
-    return KubeletViews.devices(node.snapshot(), names, settings.numaHints());
+  private void publish(Serving with) {
+    NodeSnapshot now = node.snapshot();
+    Map<DeviceNames, List<Device>> lists = new LinkedHashMap<>();
+    with.offers()
+        .of(now)
+        .forEach(
+            (names, tokens) ->
+                lists.put(names, KubeletViews.devices(names, tokens, settings.numaHints())));
+    servers.show(lists, with.desk()::pluginFor);
+    List<String> told = omissions;
+    omissions = with.offers().omissions(now);
+    omissions.stream().filter(text -> !told.contains(text)).forEach(text -> LOG.warn("{}", text));
   }
 }

@@ -3,7 +3,7 @@ package io.npukit.bridge.kubelet;
 import io.npukit.kubelet.KubeletPaths;
 import io.npukit.node.LiveNode;
 import io.npukit.node.Product;
-import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -11,17 +11,19 @@ import org.jspecify.annotations.Nullable;
 public final class KubeletObserver implements AutoCloseable {
   private final LiveNode node;
   private final KubeletPaths paths;
+  private final Map<String, PublicNames> renamed;
   private @Nullable HolderReader holders;
   private boolean closed;
 
-  private KubeletObserver(LiveNode node, KubeletPaths paths) {
+  private KubeletObserver(LiveNode node, BridgeSettings settings) {
     this.node = node;
-    this.paths = paths;
+    this.paths = KubeletPaths.under(settings.hostRoot());
+    this.renamed = settings.renamed();
   }
 
   /** Starts reading in the background once the product is known, and returns at once. */
-  public static KubeletObserver start(LiveNode node, Path hostRoot) {
-    KubeletObserver observer = new KubeletObserver(node, KubeletPaths.under(hostRoot));
+  public static KubeletObserver start(LiveNode node, BridgeSettings settings) {
+    KubeletObserver observer = new KubeletObserver(node, settings);
     node.watch("kubelet-observer", observer::begin);
     return observer;
   }
@@ -29,7 +31,8 @@ public final class KubeletObserver implements AutoCloseable {
   private synchronized void begin() {
     Optional<Product> product = node.snapshot().product();
     if (holders == null && !closed && product.isPresent()) {
-      holders = new HolderReader(node, new DeviceNames(product.get().deviceType()), paths);
+      Catalogue catalogue = new Catalogue(product.get().deviceType(), false, renamed);
+      holders = new HolderReader(node, catalogue, paths, () -> {});
       holders.readCheckpoint();
       holders.start();
     }

@@ -13,7 +13,7 @@ final class Pods {
   private final boolean listEnded;
   private final Map<String, Pod> byKey = new LinkedHashMap<>();
 
-  /** Ended pods with the devices that they had, until the next allocation. */
+  /** Ended pods with the devices that they had, until the next allocation or device list. */
   private final List<Pod> lingering = new ArrayList<>();
 
   Pods(boolean listEnded) {
@@ -45,6 +45,10 @@ final class Pods {
   synchronized void allocated(Pod pod) {
     lingering.clear();
     byKey.put(pod.id().key(), pod);
+  }
+
+  synchronized void forgetEnded() {
+    lingering.clear();
   }
 
   synchronized void end(String key) {

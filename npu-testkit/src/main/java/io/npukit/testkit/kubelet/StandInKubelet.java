@@ -33,7 +33,8 @@ import java.util.function.Predicate;
  *
  * <p>It has the habit of many kubelets that the end of any stream of a resource disconnects that
  * resource's newest client. It has no Topology Manager, frees devices at once, and keeps its pods
- * across restarts in memory. Its checkpoint names an ended pod until the next allocation.
+ * across restarts in memory. Its checkpoint names an ended pod until the next allocation or device
+ * list.
  *
  * <p>Thread-safe. The {@code await} methods wake as soon as their condition holds, and throw {@link
  * IllegalStateException} when {@linkplain Builder#patience patience} runs out or on an interrupt.
@@ -64,7 +65,7 @@ public final class StandInKubelet implements AutoCloseable {
                 devicePlugins, builder.authority, builder.dialAfterRegister, builder.patience),
             network,
             plugins,
-            this::writeCheckpoint);
+            this::afterList);
   }
 
   /** Starts a current kubelet whose folders are in {@code hostRoot/var/lib/kubelet}. */
@@ -296,6 +297,11 @@ public final class StandInKubelet implements AutoCloseable {
   public void close() {
     stop();
     network.close();
+  }
+
+  private void afterList() {
+    pods.forgetEnded();
+    writeCheckpoint();
   }
 
   private void writeCheckpoint() {
