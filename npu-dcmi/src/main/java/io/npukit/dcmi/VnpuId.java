@@ -37,7 +37,8 @@ public record VnpuId(int value) implements Comparable<VnpuId> {
         .toList();
   }
 
-  static boolean isValid(int value) {
+  /** Returns whether a vNPU can have this number. */
+  public static boolean isValid(int value) {
     return value >= FIRST && value <= LAST;
   }
 

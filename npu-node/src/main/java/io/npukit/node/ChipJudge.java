@@ -52,7 +52,8 @@ record ChipJudge(NodeState node, Occupancy occupancy, Instant now) {
         record.details().addressing(),
         holds(record, faults),
         record.details().vnpus().orElse(List.of()),
-        reset);
+        reset,
+        record.details().processCount() > 0);
   }
 
   ResetRules resetRules() {

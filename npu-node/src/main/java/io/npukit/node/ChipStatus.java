@@ -23,7 +23,8 @@ public record ChipStatus(
     Optional<Addressing> addressing,
     Set<Hold> holds,
     List<Vnpu> vnpus,
-    Optional<ResetStatus> reset) {
+    Optional<ResetStatus> reset,
+    boolean busy) {
 
   /**
    * Creates a verdict.
@@ -40,6 +41,7 @@ public record ChipStatus(
    * @param holds what it waits for an admin to undo
    * @param vnpus what is carved out of it, by us or by others
    * @param reset where it stands, if it needs a reset or takes part in one
+   * @param busy whether the driver last showed a process on it
    */
   public ChipStatus {
     faults = List.copyOf(faults);

@@ -83,6 +83,17 @@ record Evidence(
     return tokens;
   }
 
+  /** Returns the tokens of the listed pods that the API server does not show. */
+  Set<Token> strangersTokens() {
+    Set<Token> tokens = new HashSet<>();
+    listing.orElse(List.of()).stream()
+        .filter(
+            entry ->
+                pods.orElse(List.of()).stream().noneMatch(it -> it.name().equals(entry.name())))
+        .forEach(entry -> entry.tokens().values().forEach(tokens::addAll));
+    return tokens;
+  }
+
   private List<Holding> match(List<ListedPod> listed) {
     List<Holding> holdings = new ArrayList<>();
     for (ListedPod entry : listed) {

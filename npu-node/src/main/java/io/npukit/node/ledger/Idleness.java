@@ -4,7 +4,6 @@ import io.npukit.dcmi.PhysicalId;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,9 +14,9 @@ import java.util.Set;
 public final class Idleness {
   private final Evidence evidence;
   private final Occupancy occupancy;
-  private final Set<Map<Token, PhysicalId>> recent;
+  private final Set<Grant> recent;
 
-  Idleness(Evidence evidence, Occupancy occupancy, Set<Map<Token, PhysicalId>> recent) {
+  Idleness(Evidence evidence, Occupancy occupancy, Set<Grant> recent) {
     this.evidence = evidence;
     this.occupancy = occupancy;
     this.recent = recent;
@@ -42,7 +41,7 @@ public final class Idleness {
     if (aliases.chipsOf(evidence.listedTokens()).contains(chip)) {
       return Optional.of("the kubelet lists it in a pod");
     }
-    if (recent.stream().anyMatch(pairs -> pairs.containsValue(chip))) {
+    if (recent.stream().anyMatch(grant -> grant.pairs().containsValue(chip))) {
       return Optional.of("it was given to a pod a moment ago");
     }
     for (Holding entry : standingEntries()) {

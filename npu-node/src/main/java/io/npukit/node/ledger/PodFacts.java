@@ -8,7 +8,7 @@ import java.util.Set;
  * What the API server shows of a pod that is bound to the node and asks for chips.
  *
  * @param uid the UID by which the kubelet knows it
- * @param requested how many whole chips it needs at most at one time
+ * @param requested how many whole chips, or cores, it needs at most at one time
  * @param named the chips that its annotations name, whether or not it has them
  * @param recorded those that its annotations say it has, for when no better source tells
  * @param vnpus the dynamic vNPUs that its annotations say it has

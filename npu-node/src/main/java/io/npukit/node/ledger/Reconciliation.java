@@ -8,14 +8,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /**
  * Brings a ledger in line with new evidence: it adopts what another plugin gave, moves a grant that
  * was booked to the wrong pod, and ends those whose pods have ended.
  *
- * @param recent the pairs that we have just granted, which the sources may not show yet
+ * @param recent the grants that we have just made, which the sources may not show yet
  */
-record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>> recent) {
+record Reconciliation(Evidence before, Evidence now, Set<Grant> recent) {
 
   Ledger apply(Ledger ledger) {
     List<Holding> known = before.holdings();
@@ -32,7 +33,8 @@ record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>>
   private Ledger admit(Ledger ledger, Holding holding, boolean news) {
     Optional<Grant> booked = ledger.of(holding.owner());
     Optional<PodFacts> pod = now.pod(holding.owner().podUid());
-    boolean missed = booked.isEmpty() && pod.filter(PodFacts::isLive).isPresent();
+    boolean missed =
+        booked.isEmpty() && pod.map(PodFacts::isLive).orElseGet(() -> isJustListed(holding));
     if (booked.filter(holding::agreesWith).isPresent() || !(news || missed)) {
       return ledger;
     }
@@ -52,6 +54,14 @@ record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>>
         .orElse(ledger);
   }
 
+  /** A static pod runs on without its mirror. Only a listing that is new shows that it does. */
+  private boolean isJustListed(Holding holding) {
+    return now.pods().isPresent()
+        && !now.reach().listedAt().equals(before.reach().listedAt())
+        && now.reach().listedAt().isPresent()
+        && now.strangersTokens().containsAll(holding.tokens());
+  }
+
   private boolean isMisbooked(Grant grant, Holding holding) {
     boolean confirmed =
         now.holdings().stream().anyMatch(it -> grant.isOwnedBy(it.owner()) && it.agreesWith(grant));
@@ -59,7 +69,9 @@ record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>>
     return !confirmed
         && !grant.belongsTo(holding.owner().podUid())
         && holding.agreesWith(grant)
-        && (holding.chips().isPresent() || grant.owner().isEmpty() || isRecent(grant));
+        && (holding.chips().isPresent()
+            || grant.owner().isEmpty()
+            || recentLike(grant).findAny().isPresent());
   }
 
   /** Tokens that the pod has already keep their chips; the others share what it has left. */
@@ -99,7 +111,9 @@ record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>>
 
   /** Decides for a pod that the API server has never shown: too new, static, or long gone. */
   private boolean lastsByKubelet(Grant grant) {
-    if (isRecent(grant) || !Collections.disjoint(grant.tokens(), now.listedTokens())) {
+    // A pod that we knew when we served it, and do not now, has been deleted since.
+    boolean tooNew = recentLike(grant).anyMatch(made -> made.pod().isEmpty());
+    if (tooNew || !Collections.disjoint(grant.tokens(), now.listedTokens())) {
       return true;
     }
     if (now.pods().isPresent()) {
@@ -112,8 +126,8 @@ record Reconciliation(Evidence before, Evidence now, Set<Map<Token, PhysicalId>>
         : grant.isAliased();
   }
 
-  private boolean isRecent(Grant grant) {
+  private Stream<Grant> recentLike(Grant grant) {
     return recent.stream()
-        .anyMatch(pairs -> pairs.entrySet().containsAll(grant.pairs().entrySet()));
+        .filter(made -> made.pairs().entrySet().containsAll(grant.pairs().entrySet()));
   }
 }

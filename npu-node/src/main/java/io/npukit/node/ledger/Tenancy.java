@@ -21,10 +21,9 @@ public final class Tenancy {
 
   private final Ledger ledger;
   private final Evidence evidence;
-  private final Map<Map<Token, PhysicalId>, Instant> grantedAt;
+  private final Map<Grant, Instant> grantedAt;
 
-  private Tenancy(
-      Ledger ledger, Evidence evidence, Map<Map<Token, PhysicalId>, Instant> grantedAt) {
+  private Tenancy(Ledger ledger, Evidence evidence, Map<Grant, Instant> grantedAt) {
     this.ledger = ledger;
     this.evidence = evidence;
     this.grantedAt = grantedAt;
@@ -42,8 +41,8 @@ public final class Tenancy {
 
   /** Adds a grant that we make now. */
   public Tenancy granted(Grant grant, Instant now) {
-    Map<Map<Token, PhysicalId>, Instant> times = new HashMap<>(grantedAt);
-    times.put(grant.pairs(), now);
+    Map<Grant, Instant> times = new HashMap<>(grantedAt);
+    times.put(grant, now);
     return new Tenancy(ledger.with(grant), evidence, Map.copyOf(times));
   }
 
@@ -119,13 +118,13 @@ public final class Tenancy {
   }
 
   private Tenancy checkedAgainst(Evidence next, Instant now) {
-    Map<Map<Token, PhysicalId>, Instant> recent = recent(now);
+    Map<Grant, Instant> recent = recent(now);
     return new Tenancy(
         new Reconciliation(evidence, next, recent.keySet()).apply(ledger), next, recent);
   }
 
-  private Map<Map<Token, PhysicalId>, Instant> recent(Instant now) {
-    Map<Map<Token, PhysicalId>, Instant> times = new HashMap<>(grantedAt);
+  private Map<Grant, Instant> recent(Instant now) {
+    Map<Grant, Instant> times = new HashMap<>(grantedAt);
     times.values().removeIf(time -> !now.isBefore(time.plus(GRACE)));
     return Map.copyOf(times);
   }

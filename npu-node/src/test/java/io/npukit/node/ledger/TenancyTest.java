@@ -113,6 +113,18 @@ class TenancyTest {
     assertThat(tenancy.ledger().grants()).isEmpty();
   }
 
+  @Test
+  void aStaticPodThatTheKubeletStillListsKeepsItsChipWithoutItsMirror() {
+    Tenancy tenancy =
+        NONE.withPods(List.of(pod("a", STARTED)), NOW)
+            .withCheckpoint(List.of(entry("a", 7, 4)), NOW)
+            .withPods(List.of(), NOW)
+            .withListing(List.of(listed("a", 7)), LATER);
+
+    assertThat(tenancy.occupancy(ALL).held()).isEqualTo(chips(4));
+    assertThat(tenancy.withListing(List.of(), LATER).occupancy(ALL).held()).isEmpty();
+  }
+
   private static PodFacts pod(String name, PodFacts.Stage stage, int... named) {
     return new PodFacts(name, new PodName("default", name), stage, 1, chips(named), chips(named));
   }

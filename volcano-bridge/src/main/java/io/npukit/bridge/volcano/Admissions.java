@@ -1,6 +1,7 @@
 package io.npukit.bridge.volcano;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -36,10 +37,15 @@ record Admissions(
         guess ? plus(guessed, key) : guessed);
   }
 
-  Admissions afterAnswering(String container) {
+  /** The round ends with the pod's last container. */
+  Admissions afterAnswering(Identification.Target target) {
+    List<BoundPod.Container> containers = target.pod().containers();
+    boolean last = containers.indexOf(target.container()) == containers.size() - 1;
     return new Admissions(
         listed,
-        round.map(it -> new Round(it.key(), plus(it.answered(), container))),
+        round
+            .filter(it -> !last)
+            .map(it -> new Round(it.key(), plus(it.answered(), target.container().name()))),
         refused,
         guessed);
   }

@@ -1,14 +1,20 @@
 package io.npukit.bridge.volcano;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.npukit.allocator.ChipSet;
+import io.npukit.dcmi.VnpuId;
 import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.Owner;
 import io.npukit.node.ledger.PodFacts;
 import io.npukit.node.ledger.PodName;
 import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.PodAnnotations;
+import io.npukit.volcano.VnpuName;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The little that we keep of a pod on this node.
@@ -16,10 +22,12 @@ import java.util.Map;
  * @param uid the object's UID
  * @param kubeletUid the kubelet's, which differs for the mirror of a static pod
  * @param created an RFC 3339 time in UTC, which sorts as text
- * @param containers those that ask for chips, in the order in which the kubelet serves them
+ * @param containers those that ask for chips or cores, in the order in which the kubelet serves
+ *     them
  * @param annotations those of the protocol
  * @param pinned whether a container takes its chips from the claim through the downward API, so
  *     that the claim decides what it uses, whatever it was given
+ * @param running those of these containers that its status shows running
  */
 record BoundPod(
     String uid,
@@ -31,7 +39,18 @@ record BoundPod(
     List<Container> containers,
     Map<String, String> annotations,
     boolean pinned,
-    String hostIp) {
+    String hostIp,
+    Unit unit,
+    Set<String> running) {
+
+  /** What the pod asks for. */
+  enum Unit {
+    NOTHING,
+    CHIP,
+    CORE,
+    /** Something that the kubelet alone picks, such as a static vNPU. It has no containers here. */
+    OTHER
+  }
 
   enum Kind {
     /** Ends before the next starts, which inherits its chips. */
@@ -46,6 +65,20 @@ record BoundPod(
   BoundPod {
     containers = List.copyOf(containers);
     annotations = Map.copyOf(annotations);
+    running = Set.copyOf(running);
+  }
+
+  boolean usesNpus() {
+    return unit != Unit.NOTHING;
+  }
+
+  boolean isMirror() {
+    return !uid.equals(kubeletUid);
+  }
+
+  /** Returns the entries of an annotation that is a list. */
+  Set<String> words(String key) {
+    return new HashSet<>(List.of(annotations.getOrDefault(key, "").split(",")));
   }
 
   boolean wantsChips() {
@@ -97,7 +130,12 @@ record BoundPod(
         stage,
         requested(),
         ChipSets.ids(named(type)),
-        ChipSets.ids(real.isEmpty() ? named(type) : real));
+        ChipSets.ids(real.isEmpty() ? named(type) : real),
+        words(PodAnnotations.REAL).stream()
+            .flatMap(word -> VnpuName.parse(word).stream())
+            .filter(vnpu -> VnpuId.isValid(vnpu.id()))
+            .map(vnpu -> new VnpuId(vnpu.id()))
+            .collect(toSet()));
   }
 
   private int sum(Kind kind) {

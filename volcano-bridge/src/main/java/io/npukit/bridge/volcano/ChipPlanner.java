@@ -43,14 +43,19 @@ record ChipPlanner(NodeSnapshot node, DeviceType type, List<BoundPod> pods, Plac
    * @param inherited the tokens that the pod has already, which keep their chips
    * @param added the container's other chips
    * @param ownChoice whether we chose any of them, rather than the scheduler
+   * @param template the vNPU to make of its one chip, if it gets no whole ones
    */
-  record Plan(Map<Token, PhysicalId> inherited, Set<PhysicalId> added, boolean ownChoice) {
+  record Plan(
+      Map<Token, PhysicalId> inherited,
+      Set<PhysicalId> added,
+      boolean ownChoice,
+      Optional<String> template) {
     /** Pairs the container's tokens with its chips. */
     Map<Token, PhysicalId> pairs(Set<Token> tokens) {
       Set<Token> others = new TreeSet<>(tokens);
       others.removeAll(inherited.keySet());
       Map<Token, PhysicalId> pairs = new TreeMap<>(inherited);
-      pairs.putAll(Grant.pair(others, added));
+      pairs.putAll(Grant.share(others, added).orElseThrow());
       return pairs;
     }
 
@@ -58,8 +63,8 @@ record ChipPlanner(NodeSnapshot node, DeviceType type, List<BoundPod> pods, Plac
     List<Token> steer(Question question, Aliases aliases) {
       List<Token> best = new ArrayList<>(question.offered());
       best.sort(
-          Comparator.comparing((Token token) -> !added.contains(token.namesake()))
-              .thenComparing(token -> !added.contains(aliases.chipOf(token)))
+          Comparator.comparing((Token token) -> added.stream().noneMatch(token::names))
+              .thenComparing(token -> Collections.disjoint(added, aliases.chipsOf(Set.of(token))))
               .thenComparing(Comparator.naturalOrder()));
       Set<Token> tokens = new LinkedHashSet<>(new TreeSet<>(question.certain()));
       tokens.addAll(best);
@@ -80,7 +85,7 @@ record ChipPlanner(NodeSnapshot node, DeviceType type, List<BoundPod> pods, Plac
             .flatMap(it -> ledger.of(it.pod().owner(it.container())))
             .filter(grant -> grant.chips().size() == question.size());
     if (earlier.isPresent()) {
-      return new Plan(Map.of(), earlier.get().chips(), false);
+      return new Plan(Map.of(), earlier.get().chips(), false, Optional.empty());
     }
     Ledger own =
         target
@@ -104,39 +109,52 @@ record ChipPlanner(NodeSnapshot node, DeviceType type, List<BoundPod> pods, Plac
     inherited.keySet().retainAll(question.certain());
     Set<PhysicalId> chips = new TreeSet<>(inherited.values());
     if (target.isPresent()) {
-      for (PhysicalId chip : share(target.get().pod(), claims, guessed)) {
-        if (chips.size() < question.size()) {
-          chips.add(chip);
-        }
-      }
+      Set<PhysicalId> claim = claim(target.get().pod(), claims, guessed);
+      chips = share(target.get().pod(), claim, own, chips, question.size());
+      inherited.values().retainAll(chips);
     }
     boolean ownChoice = chips.size() < question.size();
     if (ownChoice) {
       chips.addAll(choose(claims, question, chips));
     }
     chips.removeAll(Set.copyOf(inherited.values()));
-    return new Plan(inherited, chips, ownChoice);
+    return new Plan(inherited, chips, ownChoice, Optional.empty());
   }
 
-  /** Returns the pod's chips that no running container has, those that it has not used first. */
-  private static Set<PhysicalId> share(BoundPod pod, Claims claims, boolean guessed)
+  private static Set<PhysicalId> claim(BoundPod pod, Claims claims, boolean guessed)
       throws RefusalException {
-    Set<PhysicalId> share = new LinkedHashSet<>();
     try {
-      share.addAll(claims.check(pod));
+      return claims.check(pod);
     } catch (RefusalException e) {
       if (!guessed || pod.pinned()) {
         throw e;
       }
+      return Set.of();
     }
-    share.removeAll(claims.own().chips());
-    share.addAll(claims.own().chips());
+  }
+
+  /**
+   * Takes from the pod's chips that no running container has. The claimed ones come first: an init
+   * container may have had more, and the kubelet passes on whichever of its tokens it likes.
+   */
+  private static Set<PhysicalId> share(
+      BoundPod pod, Set<PhysicalId> claim, Ledger own, Set<PhysicalId> inherited, int size) {
+    Set<PhysicalId> used = own.chips();
+    Set<PhysicalId> left = new TreeSet<>(claim);
+    left.addAll(used);
     for (BoundPod.Container container : pod.containers()) {
       if (container.kind() != BoundPod.Kind.INIT) {
-        claims.own().of(pod.owner(container)).ifPresent(grant -> share.removeAll(grant.chips()));
+        own.of(pod.owner(container)).ifPresent(grant -> left.removeAll(grant.chips()));
       }
     }
-    return share;
+    return new TreeSet<>(
+        left.stream()
+            .sorted(
+                Comparator.comparing((PhysicalId chip) -> !claim.contains(chip))
+                    .thenComparing(chip -> !inherited.contains(chip))
+                    .thenComparing(used::contains))
+            .limit(size)
+            .toList());
   }
 
   /** Keeps to the chips behind the kubelet's tokens, unless only others make a legal set. */

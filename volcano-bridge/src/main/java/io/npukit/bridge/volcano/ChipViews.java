@@ -7,9 +7,12 @@ import io.npukit.allocator.Placement;
 import io.npukit.allocator.Policy;
 import io.npukit.allocator.Request;
 import io.npukit.node.Availability;
+import io.npukit.node.ChipStatus;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.node.ledger.Occupancy;
 import io.npukit.node.ledger.PodFacts;
+import io.npukit.node.ledger.Token;
+import io.npukit.node.reset.ResetStatus;
 import io.npukit.volcano.ChipFault;
 import io.npukit.volcano.ChipLists;
 import io.npukit.volcano.DeviceType;
@@ -27,7 +30,7 @@ final class ChipViews {
         free(node),
         ChipSets.listed(node, chip -> !chip.availability().listedHealthy()),
         ChipSets.listed(node, chip -> !chip.networkHealthy()),
-        ChipSet.of(),
+        ChipSets.listed(node, ChipViews::isUnderReset),
         faults);
   }
 
@@ -35,11 +38,31 @@ final class ChipViews {
     ChipLists all = untrimmed(node, type, faults);
     return new ChipLists(
         type,
-        trimmed(node, all.free()),
+        offersCores(node) ? all.free() : trimmed(node, all.free()),
         all.unhealthy(),
         all.networkUnhealthy(),
         all.recovering(),
         faults);
+  }
+
+  static boolean isUnderReset(ChipStatus chip) {
+    return chip.reset().filter(reset -> reset.stage() == ResetStatus.Stage.RUNNING).isPresent();
+  }
+
+  static boolean isGivenUp(ChipStatus chip) {
+    return chip.reset().filter(reset -> reset.stage() == ResetStatus.Stage.GIVEN_UP).isPresent();
+  }
+
+  static boolean offersCores(NodeSnapshot node) {
+    return node.occupancy().aliases().pairs().keySet().stream()
+        .anyMatch(it -> it.kind() == Token.Kind.CORE);
+  }
+
+  static int coresOf(NodeSnapshot node, ChipSet chips) {
+    return ChipSets.ids(chips).stream()
+        .flatMap(id -> node.chip(id).flatMap(ChipStatus::capacity).stream())
+        .mapToInt(size -> size.aiCores().toOptional().orElse(0))
+        .sum();
   }
 
   static SuperPodSlot slot(NodeSnapshot node) {
@@ -57,6 +80,7 @@ final class ChipViews {
         .anyMatch(
             pod ->
                 pod.stage() == PodFacts.Stage.STARTED
+                    && pod.requested() > 0
                     && pod.named().isEmpty()
                     && occupancy.ledger().of(pod.uid()).isEmpty());
   }

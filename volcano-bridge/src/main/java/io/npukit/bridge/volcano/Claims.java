@@ -30,7 +30,12 @@ record Claims(NodeSnapshot node, DeviceType type, List<BoundPod> others, Ledger 
     String subject = "The annotation " + type.resource() + " of the pod " + pod.name();
     ChipSet claim;
     try {
-      claim = type.parse(pod.annotations().getOrDefault(type.resource(), ""));
+      claim =
+          type.parse(
+              pod.annotations()
+                  .getOrDefault(
+                      type.resource(),
+                      pod.annotations().getOrDefault(type.standard().resource(), "")));
     } catch (FormatException e) {
       throw new RefusalException(subject + " is malformed. " + e.getMessage());
     }

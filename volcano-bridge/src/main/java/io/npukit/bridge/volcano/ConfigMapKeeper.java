@@ -120,7 +120,7 @@ final class ConfigMapKeeper implements AutoCloseable {
     }
     Map<String, String> deviceList = ChipViews.lists(now, type, faults).toDeviceList();
     SuperPodSlot slot = ChipViews.slot(now);
-    boolean changed = !current.shows(deviceList, slot);
+    boolean changed = !current.shows(deviceList, slot, separations.text(current));
     if (!changed && repeatAtNanos.isEmpty()) {
       return Chore.UNTIL_WOKEN;
     }
@@ -143,7 +143,6 @@ final class ConfigMapKeeper implements AutoCloseable {
     }
     if (stored.isEmpty()) {
       StoredConfigMap read = StoredConfigMap.read(client, settings.nodeName());
-      separations.read(read);
       if (!everRead) {
         takeOver(read);
       }
@@ -169,6 +168,7 @@ final class ConfigMapKeeper implements AutoCloseable {
   }
 
   private void remember(StoredConfigMap latest) {
+    separations.read(latest);
     stored = Optional.of(latest);
     versions.addLast(latest.version());
     if (versions.size() > VERSIONS_REMEMBERED) {
@@ -185,7 +185,8 @@ final class ConfigMapKeeper implements AutoCloseable {
     // The scheduler ignores an update whose time, in seconds, is no later than the last.
     long time = Math.max(Instant.now().getEpochSecond(), updateTime + 1);
     JsonObject body =
-        current.with(new DeviceInfo(deviceList, time, Optional.of(slot)), separations.text());
+        current.with(
+            new DeviceInfo(deviceList, time, Optional.of(slot)), separations.text(current));
     stored = Optional.empty();
     JsonObject written =
         current.object().isPresent()

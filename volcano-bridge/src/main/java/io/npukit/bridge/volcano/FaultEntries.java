@@ -2,6 +2,7 @@ package io.npukit.bridge.volcano;
 
 import io.npukit.node.Availability;
 import io.npukit.node.ChipStatus;
+import io.npukit.node.DriverStatus;
 import io.npukit.node.Fault;
 import io.npukit.node.FaultLevel;
 import io.npukit.node.Hold;
@@ -18,48 +19,44 @@ import java.util.Optional;
  * @param earlier the entries before these; a code that is still active keeps its time from there
  */
 record FaultEntries(List<ChipFault> earlier, long nowMillis) {
-  private static final String MANUALLY_SEPARATED = "ManuallySeparateNPU";
-
   List<ChipFault> of(NodeSnapshot node) {
     List<ChipFault> entries = new ArrayList<>();
     for (ChipStatus chip : node.listed()) {
       int id = chip.id().value();
-      // As the vendor rates it: jobs within the node go on, and those across nodes stay away.
-      String linkLevel = FaultLevel.PRE_SEPARATE.vendorName();
-      if (!chip.networkHealthy() && !chip.holds().contains(Hold.LINK_RECOVERED)) {
-        entries.add(
-            new ChipFault(
-                id,
-                ChipFault.Kind.NETWORK,
-                linkLevel,
-                chip.faults().stream()
-                    .filter(Fault::isLinkDown)
-                    .map(fault -> code(id, fault, linkLevel))
-                    .toList()));
-      }
+      chip.faults().stream()
+          .filter(fault -> fault.isLinkDown() && fault.level().compareTo(FaultLevel.HARMLESS) > 0)
+          .forEach(
+              fault ->
+                  entries.add(
+                      new ChipFault(
+                          id,
+                          ChipFault.Kind.NETWORK,
+                          fault.level().vendorName(),
+                          List.of(code(id, fault)))));
       List<Fault> faults = chip.faults().stream().filter(fault -> !fault.isLinkDown()).toList();
-      List<ChipFault.Code> codes =
-          faults.stream().map(fault -> code(id, fault, fault.level().vendorName())).toList();
-      level(chip, faults)
+      List<ChipFault.Code> codes = faults.stream().map(fault -> code(id, fault)).toList();
+      level(node, chip, faults)
           .ifPresent(level -> entries.add(new ChipFault(id, ChipFault.Kind.CARD, level, codes)));
     }
     return entries;
   }
 
-  private static Optional<String> level(ChipStatus chip, List<Fault> faults) {
+  private static Optional<String> level(NodeSnapshot node, ChipStatus chip, List<Fault> faults) {
     if (chip.holds().contains(Hold.SEPARATED)) {
-      return Optional.of(MANUALLY_SEPARATED);
+      return Optional.of(FaultLevel.MANUALLY_SEPARATE.vendorName());
     }
     Optional<FaultLevel> worst = faults.stream().map(Fault::level).max(Comparator.naturalOrder());
     boolean withdrawnWithoutCode =
         chip.availability() == Availability.WITHDRAWN
             && !chip.holds().contains(Hold.RECOVERED)
+            && !ChipViews.isUnderReset(chip)
+            && node.driver().condition() != DriverStatus.Condition.PAUSED
             && worst.orElse(FaultLevel.NONE).compareTo(FaultLevel.DEGRADED) <= 0;
     return (withdrawnWithoutCode ? Optional.of(FaultLevel.SEPARATE) : worst)
         .map(FaultLevel::vendorName);
   }
 
-  private ChipFault.Code code(int chip, Fault fault, String level) {
+  private ChipFault.Code code(int chip, Fault fault) {
     String code = fault.code().toString();
     long since =
         earlier.stream()
@@ -69,6 +66,6 @@ record FaultEntries(List<ChipFault> earlier, long nowMillis) {
             .mapToLong(ChipFault.Code::timeMillis)
             .findFirst()
             .orElse(nowMillis);
-    return new ChipFault.Code(code, since, level);
+    return new ChipFault.Code(code, since, fault.level().vendorName());
   }
 }

@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** An Event, in the vendor's words, for each fault that has begun or ended. Pure. */
+/**
+ * An Event, in the vendor's words, for each fault that has begun or ended, and one of our own for
+ * giving up on resets. Pure.
+ */
 record FaultEvents(Reporter reporter, ZoneId zone) {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
@@ -18,6 +21,11 @@ record FaultEvents(Reporter reporter, ZoneId zone) {
   List<KubeEvent> between(List<ChipStatus> before, List<ChipStatus> after, Instant now) {
     List<KubeEvent> events = new ArrayList<>();
     for (ChipStatus chip : after) {
+      if (ChipViews.isGivenUp(chip)
+          && before.stream()
+              .noneMatch(it -> it.id().equals(chip.id()) && ChipViews.isGivenUp(it))) {
+        events.add(givenUp(chip, now));
+      }
       List<Fault> earlier =
           before.stream()
               .filter(old -> old.id().equals(chip.id()))
@@ -52,14 +60,20 @@ record FaultEvents(Reporter reporter, ZoneId zone) {
             + (", faultCodes:" + fault.code())
             + (", faultLevelName:" + level)
             + (", alarmRaisedTime:" + TIME.format(now.atZone(zone)));
+    return event(reason.equals("Occur"), reason, level, message, now);
+  }
+
+  private KubeEvent givenUp(ChipStatus chip, Instant now) {
+    String message =
+        "Chip %d of the node %s: %s."
+            .formatted(chip.id().value(), reporter.nodeName(), chip.reset().orElseThrow().text());
+    return event(true, "NPUResetGivenUp", "Reset", message, now);
+  }
+
+  private KubeEvent event(
+      boolean warning, String reason, String action, String message, Instant now) {
     KubeEvent.ObjectRef subject = reporter.subject();
     return new KubeEvent(
-        subject.namespace().orElse("kube-system"),
-        subject,
-        reason.equals("Occur"),
-        reason,
-        level,
-        message,
-        now);
+        subject.namespace().orElse("kube-system"), subject, warning, reason, action, message, now);
   }
 }

@@ -39,19 +39,24 @@ record Identification(
     /** It is the only answer, but an odd one, so the pods are worth reading again. */
     ODD,
     /** It is wrong unless the pods are up to date. */
-    STALE
+    STALE,
+    /** Several served pods fit, and a guess could give one of them another's chips. */
+    AMBIGUOUS
   }
 
   /** From the likeliest kind of candidate to the least likely. */
   private enum Rank {
     NEWLY_LISTED(Doubt.NONE),
     UNDER_WAY(Doubt.NONE),
+    /** With no listing: the checkpoint shows that an earlier answer went to this pod. */
+    PARTLY_SERVED(Doubt.ODD),
     /** A static pod has no object yet. Any other is missing from the cache. */
     NEW_STRANGER(Doubt.STALE),
     /** The kubelet has lost its checkpoint, or another pod has taken this one's name. */
     NEWLY_LISTED_BUT_SERVED(Doubt.STALE),
     LISTED_BEFORE(Doubt.ODD),
     LISTED_BEFORE_AND_SERVED(Doubt.STALE),
+    REFUSED(Doubt.STALE),
     UNLISTED(Doubt.ODD),
     OLD_STRANGER(Doubt.STALE);
 
@@ -66,15 +71,25 @@ record Identification(
    * The likeliest pod.
    *
    * @param target empty for a pod that the API server does not know
+   * @param doubtIfFresh what is left of the doubt once the pods have been read again
    * @param guess whether {@code predicate-time} had to decide
    */
-  record Verdict(String key, Optional<Target> target, Doubt doubt, boolean guess) {}
+  record Verdict(
+      String key, Optional<Target> target, Doubt doubt, Doubt doubtIfFresh, boolean guess) {}
 
   private record Candidate(String key, Optional<Target> target, Rank rank) {
     long predicateTime() {
       return target
           .map(it -> PodAnnotations.predicateTime(it.pod().annotations()).orElse(Long.MAX_VALUE))
           .orElse(Long.MAX_VALUE);
+    }
+
+    boolean isServed() {
+      return rank == Rank.NEWLY_LISTED_BUT_SERVED || rank == Rank.LISTED_BEFORE_AND_SERVED;
+    }
+
+    boolean isRunning() {
+      return target.filter(it -> it.pod().running().contains(it.container().name())).isPresent();
     }
 
     String created() {
@@ -84,10 +99,15 @@ record Identification(
 
   /** Returns the likeliest container that needs this many devices, if any can. */
   Optional<Verdict> of(int size) {
-    List<Candidate> candidates = new ArrayList<>(strangers());
+    List<Candidate> candidates = new ArrayList<>(strangers(size));
     pods.stream()
         .filter(BoundPod::wantsChips)
         .forEach(pod -> candidate(pod, size).ifPresent(candidates::add));
+    // A container that starts again is allocated for again, out of turn, if the kubelet has no
+    // record of it. Its status tells it from the others that the kubelet has forgotten.
+    if (candidates.stream().anyMatch(it -> it.isServed() && !it.isRunning())) {
+      candidates.removeIf(it -> it.isServed() && it.isRunning());
+    }
     return candidates.stream()
         .min(
             Comparator.comparing(Candidate::rank)
@@ -114,13 +134,18 @@ record Identification(
     boolean tie =
         best.target().isPresent()
             && all.stream().filter(it -> it.rank() == best.rank()).count() > 1;
-    Doubt doubt = listing.isEmpty() ? Doubt.NONE : best.rank().doubt;
+    Doubt lasting = Doubt.NONE;
+    if (best.isServed() && all.stream().filter(Candidate::isServed).count() > 1) {
+      lasting = Doubt.AMBIGUOUS;
+    } else if (tie && best.rank() == Rank.NEWLY_LISTED) {
+      lasting = Doubt.TIE;
+    }
+    Doubt doubt = lasting == Doubt.NONE ? best.rank().doubt : lasting;
     if (all.stream().anyMatch(this::mayBeMissingFromCache)) {
       doubt = Doubt.STALE;
-    } else if (tie && best.rank() == Rank.NEWLY_LISTED) {
-      doubt = Doubt.TIE;
     }
-    return new Verdict(best.key(), best.target(), doubt, tie || best.rank() == Rank.UNLISTED);
+    return new Verdict(
+        best.key(), best.target(), doubt, lasting, tie || best.rank() == Rank.UNLISTED);
   }
 
   /** The kubelet ends a static pod's name with the node's. */
@@ -128,11 +153,12 @@ record Identification(
     return candidate.rank() == Rank.NEW_STRANGER && !candidate.key().endsWith("-" + nodeName);
   }
 
-  private List<Candidate> strangers() {
+  private List<Candidate> strangers(int size) {
     List<Candidate> strangers = new ArrayList<>();
     for (ListedPod listed : listing.orElse(List.of())) {
       String key = listed.name().toString();
-      if (named(listed.name()).isEmpty()) {
+      // The mirror of a static pod that has just been edited still shows the old pod.
+      if (named(listed.name()).filter(pod -> !isOutdatedMirror(pod, listed, size)).isEmpty()) {
         boolean isNew = listed.tokens().isEmpty() && !past.listed().contains(key);
         Rank rank = isNew ? Rank.NEW_STRANGER : Rank.OLD_STRANGER;
         strangers.add(
@@ -141,6 +167,13 @@ record Identification(
       }
     }
     return strangers;
+  }
+
+  private boolean isOutdatedMirror(BoundPod pod, ListedPod listed, int size) {
+    return pod.isMirror()
+        && !pod.containers().isEmpty()
+        && listed.tokens().isEmpty()
+        && (!pod.wantsChips() || candidate(pod, size).isEmpty());
   }
 
   private Optional<Candidate> candidate(BoundPod pod, int size) {
@@ -160,14 +193,23 @@ record Identification(
     String key = pod.kubeletUid();
     boolean refused = past.refused().contains(key);
     boolean served = pod.isServed(ledger) || pod.stage() == PodFacts.Stage.STARTED;
-    if (past.roundOf(key).isPresent() && (listed || listing.isEmpty() || !served)) {
+    boolean begun = !ledger.of(key).isEmpty();
+    // If our answers to a pod have been moved to another, its round was a wrong guess.
+    boolean underWay = past.roundOf(key).filter(it -> begun || it.answered().isEmpty()).isPresent();
+    if (underWay && (listed || listing.isEmpty() || !served)) {
       return Optional.of(Rank.UNDER_WAY);
+    }
+    if (listing.isEmpty() && begun && !served) {
+      return Optional.of(Rank.PARTLY_SERVED);
     }
     if (!listed) {
       return served || refused || pod.deleting() ? Optional.empty() : Optional.of(Rank.UNLISTED);
     }
-    if (past.listed().contains(key) || refused) {
-      return Optional.of(served || refused ? Rank.LISTED_BEFORE_AND_SERVED : Rank.LISTED_BEFORE);
+    if (refused && !served) {
+      return Optional.of(Rank.REFUSED);
+    }
+    if (past.listed().contains(key)) {
+      return Optional.of(served ? Rank.LISTED_BEFORE_AND_SERVED : Rank.LISTED_BEFORE);
     }
     return Optional.of(served ? Rank.NEWLY_LISTED_BUT_SERVED : Rank.NEWLY_LISTED);
   }
@@ -193,7 +235,16 @@ record Identification(
     return left.stream()
         .limit(again ? left.size() : 1)
         .filter(container -> container.chips() == size)
+        .filter(container -> container.kind() != BoundPod.Kind.INIT || !isPastAdmission(pod))
         .findFirst();
+  }
+
+  /** An init container is allocated for only while its pod is being admitted. */
+  private boolean isPastAdmission(BoundPod pod) {
+    return !pod.running().isEmpty()
+        && past.listed().contains(pod.kubeletUid())
+        && past.roundOf(pod.kubeletUid()).isEmpty()
+        && listing.filter(all -> all.size() >= past.listed().size()).isPresent();
   }
 
   private Optional<BoundPod> named(PodName name) {

@@ -3,6 +3,7 @@ package io.npukit.bridge.volcano;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import io.npukit.allocator.ChipSet;
+import io.npukit.dcmi.CardId;
 import io.npukit.dcmi.Family;
 import io.npukit.dcmi.SuperPodInfo;
 import io.npukit.node.Addressing;
@@ -13,6 +14,7 @@ import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.FormatException;
 import io.npukit.volcano.NodeMetadata;
 import io.npukit.volcano.RecoverLabels;
+import io.npukit.volcano.ResetInfo;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +29,14 @@ record NodeChanges(
     Map<String, String> labels, Map<String, String> annotations, Map<String, ChipSet> recovered) {
 
   static NodeChanges of(NodeSnapshot node, DeviceType type) {
+    Map<String, String> labels = new HashMap<>(NodeLabels.of(node));
+    labels.computeIfPresent(NodeLabels.SERVER_TYPE, (key, value) -> type.rename(value));
+    Map<String, String> annotations =
+        new HashMap<>(metadata(node, type).map(NodeMetadata::toAnnotations).orElse(Map.of()));
+    annotations.put(ResetInfo.KEY, resetInfo(node).toJson());
     return new NodeChanges(
-        NodeLabels.of(node),
-        metadata(node, type).map(NodeMetadata::toAnnotations).orElse(Map.of()),
+        labels,
+        annotations,
         Map.of(
             RecoverLabels.chips(type),
             ChipSets.listed(node, chip -> chip.holds().contains(Hold.RECOVERED)),
@@ -37,9 +44,38 @@ record NodeChanges(
             ChipSets.listed(node, chip -> chip.holds().contains(Hold.LINK_RECOVERED))));
   }
 
-  /** The scheduler looks each chip up unchecked, so the list is whole or absent. */
+  /**
+   * As the vendor has it, an A3 that we give up on is left to a third party, others to an admin.
+   */
+  private static ResetInfo resetInfo(NodeSnapshot node) {
+    List<ResetInfo.Device> devices =
+        node.chips().stream()
+            .filter(ChipViews::isGivenUp)
+            .map(
+                chip ->
+                    new ResetInfo.Device(
+                        chip.chip().address().card().value(),
+                        chip.chip().address().index(),
+                        chip.addressing()
+                            .flatMap(it -> it.brother().toOptional())
+                            .flatMap(brother -> brother.map(CardId::value))
+                            .orElse(-1),
+                        chip.id().value(),
+                        chip.chip().logicId().value()))
+            .toList();
+    return isA3(node) ? new ResetInfo(devices, List.of()) : new ResetInfo(List.of(), devices);
+  }
+
+  private static boolean isA3(NodeSnapshot node) {
+    return node.product().filter(product -> product.family() == Family.ASCEND_A3).isPresent();
+  }
+
+  /**
+   * The scheduler looks each chip up unchecked, so the list is whole or absent. It takes each for a
+   * chip that it can give away whole, so one with static vNPUs stays out.
+   */
   private static Optional<NodeMetadata> metadata(NodeSnapshot node, DeviceType type) {
-    List<ChipStatus> listed = node.listed();
+    List<ChipStatus> listed = ChipViews.offersCores(node) ? node.listed() : node.whole();
     Map<Integer, NodeMetadata.Address> chips = new HashMap<>();
     for (ChipStatus chip : listed) {
       if (chip.addressing().isEmpty() && chip.availability().listedHealthy()) {
@@ -55,10 +91,7 @@ record NodeChanges(
                   .map(SuperPodInfo::superDeviceId)
                   .orElse(0L)));
     }
-    boolean a3 =
-        listed.stream()
-            .anyMatch(chip -> chip.chip().family().equals(Optional.of(Family.ASCEND_A3)));
-    return Optional.of(new NodeMetadata(type, chips, ChipViews.slot(node), a3));
+    return Optional.of(new NodeMetadata(type, chips, ChipViews.slot(node), isA3(node)));
   }
 
   /** Returns a merge patch of the Node, if it needs one. */
@@ -109,7 +142,9 @@ record NodeChanges(
         .forEach(key -> changes.add(key, JsonNull.INSTANCE));
     annotations.forEach(
         (key, value) -> {
-          if (!value.equals(present.get(key))) {
+          String absent =
+              key.equals(ResetInfo.KEY) ? new ResetInfo(List.of(), List.of()).toJson() : null;
+          if (!value.equals(present.getOrDefault(key, absent))) {
             changes.addProperty(key, value);
           }
         });

@@ -9,6 +9,8 @@ import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.FormatException;
 import io.npukit.volcano.RecoverLabels;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
@@ -39,7 +41,6 @@ final class NodeKeeper implements AutoCloseable {
   private final Runnable onNewFacts;
   private volatile Optional<Facts> facts = Optional.empty();
   private Optional<NodeChanges> wanted = Optional.empty();
-  private Optional<String> labelledUid = Optional.empty();
   private String complaint = "";
 
   NodeKeeper(
@@ -89,8 +90,7 @@ final class NodeKeeper implements AutoCloseable {
     }
     String name = settings.nodeName();
     JsonObject present = client.get(KubeClient.path("api", "v1", "nodes", name));
-    // A new Node lacks the labels, though nobody has deleted them.
-    if (labelledUid.map(Json.uid(present)::equals).orElse(true)) {
+    if (!isBlank(present)) {
       readRecoveries(present);
     }
     note(present);
@@ -103,9 +103,15 @@ final class NodeKeeper implements AutoCloseable {
       LOG.info(
           "Labelled the Node {} with {}.", name, Json.child(patch.get(), "metadata", "labels"));
     }
-    labelledUid = Optional.of(Json.uid(present));
     // No role of the vendor's can watch Nodes, so a release is polled for while there can be one.
     return readRecoveries(present) ? settings.pollPeriod() : RECHECK;
+  }
+
+  /** A Node that has registered anew lacks all our labels, though nobody has released anything. */
+  private boolean isBlank(JsonObject present) {
+    return Collections.disjoint(
+        Json.child(present, "metadata", "labels").keySet(),
+        List.of(NodeLabels.CHIP_NAME, RecoverLabels.chips(type), RecoverLabels.network(type)));
   }
 
   /** Returns whether a recover label names anything. */

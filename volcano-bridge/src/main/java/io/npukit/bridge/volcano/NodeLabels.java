@@ -17,6 +17,8 @@ final class NodeLabels {
   /** Admins set this one too, to {@code soc}, and the vendor's manifests select by it. */
   static final String SERVER_TYPE = "servertype";
 
+  static final String CHIP_NAME = "node.kubernetes.io/npu.chip.name";
+
   private static final int LONGEST_VALUE = 63;
   private static final int MEGABYTES_PER_GIGABYTE = 1024;
   private static final Set<Integer> ATLAS_300I_A2_BOARDS = Set.of(0x28, 0x29);
@@ -39,7 +41,7 @@ final class NodeLabels {
     Family family = first.family().orElseThrow();
     List<Capacity> sizes = served.stream().flatMap(chip -> chip.capacity().stream()).toList();
     Map<String, String> labels = new TreeMap<>();
-    labels.put("node.kubernetes.io/npu.chip.name", validValue(first.name()));
+    labels.put(CHIP_NAME, validValue(first.name()));
     cores(sizes).ifPresent(cores -> labels.put(SERVER_TYPE, serverFamily(family) + "-" + cores));
     sizes.stream()
         .flatMap(size -> size.hbmMegabytes().toOptional().stream())

@@ -3,6 +3,7 @@ package io.npukit.bridge.volcano;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.Watch;
 import io.npukit.node.LiveNode;
 import io.npukit.volcano.DeviceInfoConfigMap;
 import io.npukit.volcano.DeviceType;
@@ -32,6 +33,7 @@ public final class NodeObserver implements AutoCloseable {
   private final DeviceType type;
   private final PublishSettings settings;
   private final PodCache pods;
+  private final Watch policy;
   private final Separations separations;
   private final Chore chore;
   private final Deque<List<String>> rounds = new ArrayDeque<>();
@@ -43,7 +45,8 @@ public final class NodeObserver implements AutoCloseable {
     this.client = client;
     this.type = type;
     this.settings = settings;
-    this.pods = new PodCache(node, client, type, settings, new Rights());
+    this.policy = PolicyFollower.start(node.admin(), client);
+    this.pods = new PodCache(node, client, PodReader.of(node, type), settings, new Rights());
     this.separations = new Separations(node, type);
     this.chore =
         new Chore(
@@ -56,7 +59,7 @@ public final class NodeObserver implements AutoCloseable {
   /** Waits until the node has been surveyed, then starts comparing in the background. */
   public static NodeObserver start(LiveNode node, KubeClient client, PublishSettings settings)
       throws InterruptedException {
-    DeviceType type = new DeviceType(node.awaitSurvey().deviceType());
+    DeviceType type = settings.naming().apply(new DeviceType(node.awaitSurvey().deviceType()));
     NodeObserver observer = new NodeObserver(node, client, type, settings);
     observer.chore.start();
     return observer;
@@ -123,5 +126,6 @@ public final class NodeObserver implements AutoCloseable {
   public void close() {
     chore.close();
     pods.close();
+    policy.close();
   }
 }

@@ -2,7 +2,7 @@ package io.npukit.bridge.volcano;
 
 import io.npukit.kube.EventRecorder;
 import io.npukit.kube.KubeClient;
-import io.npukit.kube.KubeEvent;
+import io.npukit.kube.Watch;
 import io.npukit.node.ChipStatus;
 import io.npukit.node.LiveNode;
 import io.npukit.node.RefusalException;
@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Follows the node's pods, and publishes the node: its ConfigMap, its labels and annotations, its
@@ -25,11 +26,13 @@ public final class NodePublisher implements AutoCloseable {
   private final FaultEvents faultEvents;
   private final EventRecorder recorder;
   private final PodCache pods;
+  private final Watch policy;
   private final NodeKeeper host;
   private final ConfigMapKeeper configMap;
   private final PodAnnotator annotator;
   private final long startedNanos = System.nanoTime();
   private List<ChipStatus> reported = List.of();
+  private Optional<Set<PodEvents.News>> told = Optional.empty();
 
   private NodePublisher(
       LiveNode node, KubeClient client, DeviceType type, PublishSettings settings) {
@@ -39,7 +42,8 @@ public final class NodePublisher implements AutoCloseable {
     this.settings = settings;
     this.faultEvents = new FaultEvents(settings.reporter(), ZoneId.systemDefault());
     this.recorder = new EventRecorder(client, "device-plugin", settings.nodeName());
-    this.pods = new PodCache(node, client, type, settings, rights);
+    this.policy = PolicyFollower.start(node.admin(), client);
+    this.pods = new PodCache(node, client, PodReader.of(node, type), settings, rights);
     this.host = new NodeKeeper(node, client, type, settings, this::wakeWriters);
     this.configMap =
         new ConfigMapKeeper(node, client, type, settings, rights, this::knowsRecoveries);
@@ -52,9 +56,10 @@ public final class NodePublisher implements AutoCloseable {
    */
   public static NodePublisher start(LiveNode node, KubeClient client, PublishSettings settings)
       throws InterruptedException {
-    DeviceType type = new DeviceType(node.awaitSurvey().deviceType());
+    DeviceType type = settings.naming().apply(new DeviceType(node.awaitSurvey().deviceType()));
     NodePublisher publisher = new NodePublisher(node, client, type, settings);
     publisher.pods.onChange(publisher.annotator::wake);
+    publisher.pods.onChange(publisher::tellPods);
     publisher.host.nodeChanged();
     publisher.host.start();
     publisher.configMap.start();
@@ -82,17 +87,10 @@ public final class NodePublisher implements AutoCloseable {
   }
 
   void reportRefusal(BoundPod pod, RefusalException refusal) {
-    String namespace = pod.name().namespace();
+    String message = String.valueOf(refusal.getMessage());
     recorder.record(
-        new KubeEvent(
-            namespace,
-            new KubeEvent.ObjectRef(
-                "Pod", Optional.of(namespace), pod.name().name(), Optional.of(pod.uid())),
-            true,
-            "NPUClaimRefused",
-            "Allocate",
-            String.valueOf(refusal.getMessage()),
-            Instant.now()));
+        new PodEvents.News(pod.uid(), pod.name(), "NPUClaimRefused", "Allocate", message)
+            .at(Instant.now()));
   }
 
   private boolean knowsRecoveries() {
@@ -110,6 +108,22 @@ public final class NodePublisher implements AutoCloseable {
     List<ChipStatus> chips = node.snapshot().chips();
     faultEvents.between(reported, chips, Instant.now()).forEach(recorder::record);
     reported = chips;
+    tellPods();
+  }
+
+  /** A pod that has run since before our start has heard of its placement already. */
+  private synchronized void tellPods() {
+    Optional<List<BoundPod>> known = pods.pods();
+    if (known.isEmpty()) {
+      return;
+    }
+    Set<PodEvents.News> now = PodEvents.of(node.snapshot(), type, known.get());
+    for (PodEvents.News news : now) {
+      if (told.map(earlier -> !earlier.contains(news)).orElse(!news.isOfPlacement())) {
+        recorder.record(news.at(Instant.now()));
+      }
+    }
+    told = Optional.of(now);
   }
 
   /** Stops publishing. What was published stays, and the client stays open. */
@@ -119,6 +133,7 @@ public final class NodePublisher implements AutoCloseable {
     configMap.close();
     host.close();
     pods.close();
+    policy.close();
     recorder.close();
   }
 }

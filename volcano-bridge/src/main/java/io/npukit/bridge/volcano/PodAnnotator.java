@@ -73,7 +73,7 @@ final class PodAnnotator implements AutoCloseable {
     long pause = Chore.UNTIL_WOKEN.toNanos();
     for (BoundPod pod : all) {
       PodMarks marks = marks();
-      if (marks.lacksNodeIp(pod)) {
+      if (marks.configurations().lacksNodeIp(pod)) {
         askNode();
         pause = Math.min(pause, NODE_RETRY.toNanos());
       }
@@ -167,7 +167,7 @@ final class PodAnnotator implements AutoCloseable {
   private void update(String path, BoundPod pod) throws KubeException {
     JsonObject current = client.get(path);
     if (Json.uid(current).equals(pod.uid())) {
-      Map<String, String> changes = marks().changes(new PodReader(type).read(current));
+      Map<String, String> changes = marks().changes(pods.reader().read(current));
       if (!changes.isEmpty()) {
         client.replace(path, annotated(current, changes));
       }

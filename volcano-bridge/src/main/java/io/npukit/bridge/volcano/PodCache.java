@@ -4,12 +4,14 @@ import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.Watch;
 import io.npukit.node.LiveNode;
-import io.npukit.volcano.DeviceType;
+import io.npukit.node.ledger.PodFacts;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 
@@ -18,28 +20,40 @@ import java.util.concurrent.TimeUnit;
  * hears of each change before any reader of this cache does. Thread-safe.
  */
 final class PodCache implements AutoCloseable {
+  private static final long DEPARTURE_CHECK_MILLIS = 500;
+
   private final LiveNode node;
-  private final DeviceType type;
+  private final PodReader reader;
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-  private final Object changed = new Object();
   private final Watch watch;
   private volatile Optional<List<BoundPod>> pods = Optional.empty();
+  private volatile Departures departures = Departures.NONE;
+  private boolean checkDue;
 
   PodCache(
-      LiveNode node, KubeClient client, DeviceType type, PublishSettings settings, Rights rights) {
+      LiveNode node, KubeClient client, PodReader reader, PublishSettings settings, Rights rights) {
     this.node = node;
-    this.type = type;
+    this.reader = reader;
     this.watch =
         client.follow(
             KubeClient.path("api", "v1", "pods")
                 + KubeClient.query(Map.of("fieldSelector", "spec.nodeName=" + settings.nodeName())),
             settings.pollPeriod(),
-            new Listener(new PodReader(type), rights));
+            new Listener(rights));
+  }
+
+  PodReader reader() {
+    return reader;
   }
 
   /** Returns all pods, with chips or without; empty until they have been listed. */
   Optional<List<BoundPod>> pods() {
     return pods;
+  }
+
+  /** Returns whether a pod that was deleted by force still counts as holding chips. */
+  boolean hasDepartures() {
+    return !departures.isEmpty();
   }
 
   /** Runs the action, which must not block, after each change. */
@@ -58,12 +72,10 @@ final class PodCache implements AutoCloseable {
   }
 
   /** Waits until the pods differ from {@code seen}, or the time has passed. */
-  void awaitChange(List<BoundPod> seen, Duration wait) throws InterruptedException {
+  synchronized void awaitChange(List<BoundPod> seen, Duration wait) throws InterruptedException {
     long end = System.nanoTime() + wait.toNanos();
-    synchronized (changed) {
-      while (pods.equals(Optional.of(seen)) && end - System.nanoTime() > 0) {
-        TimeUnit.NANOSECONDS.timedWait(changed, end - System.nanoTime());
-      }
+    while (pods.equals(Optional.of(seen)) && end - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
     }
   }
 
@@ -72,13 +84,33 @@ final class PodCache implements AutoCloseable {
     watch.close();
   }
 
+  private synchronized void show(List<BoundPod> all) {
+    Departures next =
+        departures.after(pods.orElse(List.of()), all, node.snapshot(), System.nanoTime());
+    List<PodFacts> facts = new ArrayList<>(next.facts(reader.type()));
+    all.stream().filter(BoundPod::usesNpus).forEach(pod -> facts.add(pod.facts(reader.type())));
+    node.recordPods(facts);
+    departures = next;
+    pods = Optional.of(all);
+    notifyAll();
+    listeners.forEach(Runnable::run);
+    if (!next.isEmpty() && !checkDue) {
+      checkDue = true;
+      CompletableFuture.delayedExecutor(DEPARTURE_CHECK_MILLIS, TimeUnit.MILLISECONDS)
+          .execute(this::checkDepartures);
+    }
+  }
+
+  private synchronized void checkDepartures() {
+    checkDue = false;
+    pods.ifPresent(this::show);
+  }
+
   private final class Listener implements Watch.Listener {
-    private final PodReader reader;
     private final Rights rights;
     private final Map<String, BoundPod> byUid = new TreeMap<>();
 
-    Listener(PodReader reader, Rights rights) {
-      this.reader = reader;
+    Listener(Rights rights) {
       this.rights = rights;
     }
 
@@ -91,38 +123,24 @@ final class PodCache implements AutoCloseable {
     public void listed(List<JsonObject> objects) {
       byUid.clear();
       objects.forEach(pod -> byUid.put(Json.uid(pod), reader.read(pod)));
-      show();
+      show(List.copyOf(byUid.values()));
     }
 
     @Override
     public void changed(JsonObject pod) {
       byUid.put(Json.uid(pod), reader.read(pod));
-      show();
+      show(List.copyOf(byUid.values()));
     }
 
     @Override
     public void deleted(JsonObject pod) {
       byUid.remove(Json.uid(pod));
-      show();
+      show(List.copyOf(byUid.values()));
     }
 
     @Override
     public void polling() {
       rights.missOne();
-    }
-
-    private void show() {
-      List<BoundPod> all = List.copyOf(byUid.values());
-      node.recordPods(
-          all.stream()
-              .filter(pod -> !pod.containers().isEmpty())
-              .map(pod -> pod.facts(type))
-              .toList());
-      synchronized (changed) {
-        pods = Optional.of(all);
-        changed.notifyAll();
-      }
-      listeners.forEach(Runnable::run);
     }
   }
 }

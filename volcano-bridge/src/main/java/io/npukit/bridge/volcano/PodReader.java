@@ -4,17 +4,32 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.npukit.bridge.volcano.BoundPod.Container;
 import io.npukit.bridge.volcano.BoundPod.Kind;
+import io.npukit.bridge.volcano.BoundPod.Unit;
+import io.npukit.node.LiveNode;
+import io.npukit.node.NodeSettings;
 import io.npukit.node.ledger.PodFacts.Stage;
 import io.npukit.node.ledger.PodName;
+import io.npukit.volcano.CoreClaim;
 import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.PodAnnotations;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 
-/** Reads pods of any Kubernetes release, and validates nothing that the API server has. Pure. */
-record PodReader(DeviceType type) {
+/**
+ * Reads pods of any Kubernetes release, and validates nothing that the API server has. Pure.
+ *
+ * @param cores whether the node offers cores in place of chips
+ */
+record PodReader(DeviceType type, boolean cores) {
+  private static final Pattern NPU_RESOURCE =
+      Pattern.compile("huawei\\.com/(Ascend|davinci|npu-core).*");
+  private static final List<String> STATUS_LISTS =
+      List.of("initContainerStatuses", "containerStatuses");
   private static final String MIRROR = "kubernetes.io/config.mirror";
   private static final String VISIBLE_DEVICES = "ASCEND_VISIBLE_DEVICES";
   private static final List<String> CONTAINER_LISTS = List.of("initContainers", "containers");
@@ -22,18 +37,31 @@ record PodReader(DeviceType type) {
   /** Stands for a request that no node can meet. */
   private static final int TOO_MANY = 1000;
 
+  static PodReader of(LiveNode node, DeviceType type) {
+    return new PodReader(type, node.settings().has(NodeSettings.Option.DYNAMIC_VNPUS));
+  }
+
   BoundPod read(JsonObject pod) {
     JsonObject metadata = Json.child(pod, "metadata");
     JsonObject status = Json.child(pod, "status");
     List<Container> containers = new ArrayList<>();
     boolean pinned = false;
+    Unit unit = Unit.NOTHING;
     for (String list : CONTAINER_LISTS) {
       for (JsonObject container : users(pod, list)) {
-        containers.add(
-            new Container(Json.text(container, "name"), kind(list, container), chips(container)));
-        pinned |= isPinned(container);
+        unit = Unit.OTHER;
+        if (chips(container) > 0) {
+          containers.add(
+              new Container(Json.text(container, "name"), kind(list, container), chips(container)));
+          pinned |= isPinned(container);
+        }
       }
     }
+    if (!containers.isEmpty()) {
+      unit = cores ? Unit.CORE : Unit.CHIP;
+    }
+    Set<String> running = running(status);
+    running.retainAll(containers.stream().map(Container::name).toList());
     Map<String, String> annotations = Json.texts(metadata, "annotations");
     annotations.keySet().retainAll(protocolKeys());
     return new BoundPod(
@@ -46,7 +74,9 @@ record PodReader(DeviceType type) {
         containers,
         annotations,
         pinned,
-        Json.text(status, "hostIP"));
+        Json.text(status, "hostIP"),
+        unit,
+        running);
   }
 
   /** Returns a small object that {@link #read} reads as it would the whole. */
@@ -61,6 +91,12 @@ record PodReader(DeviceType type) {
     Json.open(small, "metadata")
         .add("annotations", only(Json.child(metadata, "annotations"), protocolKeys()));
     small.add("status", only(Json.child(pod, "status"), List.of("phase", "hostIP")));
+    for (String list : STATUS_LISTS) {
+      JsonArray states = new JsonArray();
+      Json.children(Json.child(pod, "status"), list)
+          .forEach(it -> states.add(only(it, List.of("name", "state"))));
+      Json.open(small, "status").add(list, states);
+    }
     for (String list : CONTAINER_LISTS) {
       JsonArray containers = new JsonArray();
       users(pod, list)
@@ -75,10 +111,12 @@ record PodReader(DeviceType type) {
     return List.of(
         MIRROR,
         type.resource(),
+        type.standard().resource(),
+        CoreClaim.RESOURCE,
         PodAnnotations.PREDICATE_TIME,
         PodAnnotations.REAL,
         PodAnnotations.KUBELET_IDS,
-        PodAnnotations.CONFIGURATION);
+        type.configurationKey());
   }
 
   private static JsonObject only(JsonObject object, List<String> keys) {
@@ -89,12 +127,32 @@ record PodReader(DeviceType type) {
 
   private List<JsonObject> users(JsonObject pod, String list) {
     return Json.children(Json.child(pod, "spec"), list).stream()
-        .filter(container -> chips(container) > 0)
+        .filter(
+            container ->
+                Json.texts(container, "resources", "limits").entrySet().stream()
+                    .anyMatch(limit -> isNpu(limit.getKey()) && !limit.getValue().equals("0")))
         .toList();
   }
 
+  private boolean isNpu(String resource) {
+    return resource.equals(type.resource()) || NPU_RESOURCE.matcher(resource).matches();
+  }
+
+  private static Set<String> running(JsonObject status) {
+    Set<String> names = new HashSet<>();
+    for (String list : STATUS_LISTS) {
+      Json.children(status, list).stream()
+          .filter(container -> Json.child(container, "state").has("running"))
+          .forEach(container -> names.add(Json.text(container, "name")));
+    }
+    return names;
+  }
+
   private int chips(JsonObject container) {
-    String limit = Json.text(Json.child(container, "resources", "limits"), type.resource());
+    String limit =
+        Json.text(
+            Json.child(container, "resources", "limits"),
+            cores ? CoreClaim.RESOURCE : type.resource());
     if (limit.isEmpty()) {
       return 0;
     }

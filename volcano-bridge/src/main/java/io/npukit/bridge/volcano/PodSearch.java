@@ -31,6 +31,7 @@ final class PodSearch {
   private final long beganNanos;
   private boolean asked;
   private boolean fresh;
+  private boolean departing;
 
   PodSearch(
       LiveNode node, PodCache pods, Arbiter.Kubelet kubelet, String nodeName, long beganNanos) {
@@ -54,6 +55,7 @@ final class PodSearch {
   Result find(Admissions past, int size) throws RefusalException, InterruptedException {
     while (true) {
       Optional<List<ListedPod>> listing = kubelet.look();
+      departing |= pods.hasDepartures();
       List<BoundPod> known = pods.pods().orElse(List.of());
       Identification view =
           new Identification(nodeName, known, listing, node.snapshot().occupancy().ledger(), past);
@@ -65,13 +67,24 @@ final class PodSearch {
     }
   }
 
-  /** Lists the pods unless this search has, and returns whether there is anything new to use. */
-  boolean refreshOnce() throws InterruptedException {
+  /** Waits for what may undo a refusal, and returns whether it is worth deciding again. */
+  boolean awaitBetterNews() throws InterruptedException {
+    if (isOverdue(beganNanos)) {
+      return false;
+    }
+    if (departing) {
+      departing = pods.hasDepartures();
+      Thread.sleep(RETRY.toMillis());
+      return true;
+    }
     return !fresh && refresh();
   }
 
   /** A cache that is polled may be a period old, in which a name can pass to another pod. */
   private Doubt doubtOf(Verdict verdict, Admissions past) {
+    if (fresh) {
+      return verdict.doubtIfFresh();
+    }
     boolean polled = !pods.isStreaming() && past.roundOf(verdict.key()).isEmpty();
     return polled && !asked && verdict.doubt() == Doubt.NONE ? Doubt.ODD : verdict.doubt();
   }
@@ -82,9 +95,15 @@ final class PodSearch {
     if (doubt == Doubt.NONE || (doubt == Doubt.ODD && asked) || (doubt == Doubt.STALE && fresh)) {
       return false;
     }
+    boolean awaitsStatus = doubt == Doubt.TIE || doubt == Doubt.AMBIGUOUS;
     Duration left =
-        (doubt == Doubt.TIE ? STATUS_LAG : WATCH_LAG).minusNanos(System.nanoTime() - beganNanos);
-    if (doubt == Doubt.TIE && left.isNegative()) {
+        (awaitsStatus ? STATUS_LAG : WATCH_LAG).minusNanos(System.nanoTime() - beganNanos);
+    if (doubt == Doubt.AMBIGUOUS && left.isNegative()) {
+      throw new RefusalException(
+          "The kubelet has lost its record of several pods, and does not say which one it is"
+              + " asking for. If this pod does not start by itself, create it again.");
+    }
+    if (awaitsStatus && left.isNegative()) {
       return false;
     }
     if (pods.isStreaming() && !left.isNegative()) {

@@ -1,6 +1,8 @@
 package io.npukit.bridge.volcano;
 
+import io.npukit.volcano.DeviceType;
 import java.time.Duration;
+import java.util.function.UnaryOperator;
 
 /**
  * How the node is published.
@@ -8,9 +10,20 @@ import java.time.Duration;
  * @param pollPeriod between two reads of what cannot be watched
  * @param holdsRecovered whether the recover labels are in use; if not, they are deleted
  * @param serverId what a pod's entry in the rank table is named by
+ * @param naming gives the type of chip the names that the admin has chosen
  */
 public record PublishSettings(
-    Reporter reporter, Duration pollPeriod, boolean holdsRecovered, ServerId serverId) {
+    Reporter reporter,
+    Duration pollPeriod,
+    boolean holdsRecovered,
+    ServerId serverId,
+    UnaryOperator<DeviceType> naming) {
+
+  /** Publishes under the vendor's standard names. */
+  public PublishSettings(
+      Reporter reporter, Duration pollPeriod, boolean holdsRecovered, ServerId serverId) {
+    this(reporter, pollPeriod, holdsRecovered, serverId, UnaryOperator.identity());
+  }
 
   /** The choices for {@code server_id} in a pod's configuration. */
   public enum ServerId {

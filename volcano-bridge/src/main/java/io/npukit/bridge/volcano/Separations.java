@@ -1,6 +1,7 @@
 package io.npukit.bridge.volcano;
 
 import io.npukit.allocator.ChipSet;
+import io.npukit.dcmi.PhysicalId;
 import io.npukit.node.LiveNode;
 import io.npukit.volcano.DeviceInfoConfigMap;
 import io.npukit.volcano.DeviceType;
@@ -8,6 +9,7 @@ import io.npukit.volcano.FormatException;
 import io.npukit.volcano.PodAnnotations;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -45,7 +47,14 @@ final class Separations {
     }
   }
 
-  String text() {
-    return type.join(ChipSets.of(node.admin().separated()));
+  /**
+   * Returns what the key should say. The admin's own text stays while it is true, or has a typo.
+   */
+  String text(StoredConfigMap stored) {
+    Set<PhysicalId> separated = node.admin().separated();
+    return stored
+        .data(DeviceInfoConfigMap.SEPARATED)
+        .filter(text -> !complaint.isEmpty() || separated.equals(node.admin().separationsShown()))
+        .orElseGet(() -> type.join(ChipSets.of(separated)));
   }
 }

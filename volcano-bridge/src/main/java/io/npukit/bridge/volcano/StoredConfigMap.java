@@ -66,22 +66,19 @@ record StoredConfigMap(String nodeName, Optional<JsonObject> object) {
   }
 
   /** Returns whether writing these would change nothing but the time. */
-  boolean shows(Map<String, String> deviceList, SuperPodSlot slot) {
+  boolean shows(Map<String, String> deviceList, SuperPodSlot slot, String separated) {
     Optional<String> wanted =
         info().map(old -> new DeviceInfo(deviceList, old.updateTime(), Optional.of(slot)).toJson());
     return wanted.isPresent()
         && wanted.equals(data(DeviceInfoConfigMap.DEVICE_INFO))
-        && data(DeviceInfoConfigMap.SEPARATED).isPresent()
+        && data(DeviceInfoConfigMap.SEPARATED).equals(Optional.of(separated))
         && "true"
             .equals(
                 Json.texts(object.orElseThrow(), "metadata", "labels")
                     .get(DeviceInfoConfigMap.LABEL));
   }
 
-  /**
-   * Returns the object to write. It keeps the resource version and all that is not ours, and takes
-   * {@code separated} only if the admin's own text is gone.
-   */
+  /** Returns the object to write. It keeps the resource version and all that is not ours. */
   JsonObject with(DeviceInfo info, String separated) {
     JsonObject next = object.map(JsonObject::deepCopy).orElseGet(JsonObject::new);
     next.addProperty("apiVersion", "v1");
@@ -93,8 +90,7 @@ record StoredConfigMap(String nodeName, Optional<JsonObject> object) {
     JsonObject data = Json.open(next, "data");
     data.addProperty(DeviceInfoConfigMap.DEVICE_INFO, info.toJson());
     data.addProperty(DeviceInfoConfigMap.DESCRIPTION, DESCRIPTION);
-    data.addProperty(
-        DeviceInfoConfigMap.SEPARATED, data(DeviceInfoConfigMap.SEPARATED).orElse(separated));
+    data.addProperty(DeviceInfoConfigMap.SEPARATED, separated);
     return next;
   }
 }

@@ -7,9 +7,12 @@ import io.npukit.bridge.volcano.ChipPlanner.Question;
 import io.npukit.bridge.volcano.Identification.Target;
 import io.npukit.bridge.volcano.Identification.Verdict;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.dcmi.VnpuId;
 import io.npukit.node.Allocation;
 import io.npukit.node.Arbiter;
 import io.npukit.node.LiveNode;
+import io.npukit.node.NodeSettings;
+import io.npukit.node.NodeSnapshot;
 import io.npukit.node.Placer;
 import io.npukit.node.RefusalException;
 import io.npukit.node.ledger.Grant;
@@ -70,6 +73,7 @@ public final class VolcanoArbiter implements Arbiter {
   public synchronized List<Token> prefer(
       Kubelet kubelet, Set<Token> offered, Set<Token> mustInclude, int size)
       throws RefusalException {
+    node.recordOffered(offered);
     Question question = new Question(offered, mustInclude, size);
     return decide(
         kubelet,
@@ -95,16 +99,33 @@ public final class VolcanoArbiter implements Arbiter {
     List<PhysicalId> chips = List.copyOf(grant.chips());
     Optional<String> warning =
         plan.ownChoice() ? placer.check(node.snapshot(), chips) : Optional.empty();
-    node.grant(grant);
+    Optional<VnpuId> vnpu = Optional.empty();
+    if (plan.template().isPresent()) {
+      vnpu = Optional.of(carve(grant, plan.template().get()));
+    } else {
+      node.grant(grant);
+    }
     warning.ifPresent(text -> LOG.warn("{}", text));
-    target.ifPresent(it -> past = past.afterAnswering(it.container().name()));
+    target.ifPresent(it -> past = past.afterAnswering(it));
     LOG.info(
         "Serving {}{}.",
         target
             .map(it -> "the container " + it.container().name() + " of the pod " + it.pod().name())
             .orElse("a pod that the API server does not know"),
         plan.ownChoice() ? ", for which no scheduler has chosen chips" : "");
-    return Allocation.of(chips);
+    return new Allocation(chips, vnpu);
+  }
+
+  private VnpuId carve(Grant grant, String template) throws RefusalException {
+    try {
+      return node.grantSlice(grant, template).id();
+    } catch (RefusalException e) {
+      throw CorePlanner.retriable(e, CorePlanner.NO_SLICE);
+    }
+  }
+
+  private boolean offersCores() {
+    return node.settings().has(NodeSettings.Option.DYNAMIC_VNPUS);
   }
 
   private <T> T decide(Kubelet kubelet, Question question, Ending<T> ending)
@@ -117,6 +138,8 @@ public final class VolcanoArbiter implements Arbiter {
       NodePublisher api = awaitPublisher(began);
       return decide(
           api, new PodSearch(node, api.pods(), kubelet, api.nodeName(), began), question, ending);
+    } catch (RefusalException e) {
+      throw offersCores() ? CorePlanner.retriable(e, CorePlanner.NO_CHIP) : e;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw PodSearch.noPods();
@@ -139,9 +162,14 @@ public final class VolcanoArbiter implements Arbiter {
               .withListed(found.view().listedKeys())
               .afterFinding(verdict.key(), verdict.guess());
       try {
-        ChipPlanner planner = new ChipPlanner(node.snapshot(), api.type(), pods, placer);
-        T answer =
-            ending.finish(verdict.target(), planner.plan(verdict.target(), question, wronged));
+        NodeSnapshot now = node.snapshot();
+        Plan plan =
+            offersCores()
+                ? new CorePlanner(now, api.type(), pods, placer)
+                    .plan(verdict.target(), question.size())
+                : new ChipPlanner(now, api.type(), pods, placer)
+                    .plan(verdict.target(), question, wronged);
+        T answer = ending.finish(verdict.target(), plan);
         if (verdict.guess()) {
           LOG.warn(
               "The kubelet's pod resources do not single out the pod that it is admitting, so the"
@@ -150,7 +178,7 @@ public final class VolcanoArbiter implements Arbiter {
         return answer;
       } catch (RefusalException e) {
         // A refusal fails the pod for good, so it must not rest on a pod that has since ended.
-        if (!search.refreshOnce()) {
+        if (!search.awaitBetterNews()) {
           past = past.afterRefusing(verdict.key());
           verdict.target().ifPresent(it -> api.reportRefusal(it.pod(), e));
           throw e;

@@ -47,7 +47,11 @@ class AdmissionSimulationTest {
         EnumSet.of(Trouble.ALIASES, Trouble.PLUGIN_RESTARTS, Trouble.UNREADABLE_CHECKPOINT),
         EnumSet.of(Trouble.REUSED_NAMES, Trouble.PLUGIN_RESTARTS),
         EnumSet.of(Trouble.COPIED_CLAIMS, Trouble.OTHER_SCHEDULERS),
-        EnumSet.of(Trouble.STATIC_PODS, Trouble.ALIASES));
+        EnumSet.of(Trouble.STATIC_PODS, Trouble.ALIASES),
+        EnumSet.of(Trouble.LOST_CHECKPOINT),
+        EnumSet.of(Trouble.NO_POD_RESOURCES),
+        EnumSet.of(Trouble.LATE_KUBELET, Trouble.REJECTIONS),
+        EnumSet.of(Trouble.SHORT_LIVES));
   }
 
   @ParameterizedTest

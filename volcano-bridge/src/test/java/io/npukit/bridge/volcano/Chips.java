@@ -45,7 +45,8 @@ final class Chips {
         Optional.empty(),
         Set.of(),
         List.of(),
-        Optional.empty());
+        Optional.empty(),
+        false);
   }
 
   static NodeSnapshot node(ChipStatus... chips) {

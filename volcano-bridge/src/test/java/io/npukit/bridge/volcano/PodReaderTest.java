@@ -27,7 +27,7 @@ class PodReaderTest {
                "status":{"phase":"Running","hostIP":"10.0.0.5"}}""")
           .getAsJsonObject();
 
-  private final PodReader reader = new PodReader(new DeviceType("Ascend910"));
+  private final PodReader reader = new PodReader(new DeviceType("Ascend910"), false);
 
   @Test
   void containersComeInTheKubeletsOrderAndCountAsKubernetesCountsThem() {

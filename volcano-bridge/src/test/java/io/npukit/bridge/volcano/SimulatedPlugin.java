@@ -133,11 +133,7 @@ final class SimulatedPlugin {
     cache = Optional.of(pods);
     tenancy =
         tenancy.withPods(
-            pods.stream()
-                .filter(pod -> !pod.containers().isEmpty())
-                .map(pod -> pod.facts(TYPE))
-                .toList(),
-            now);
+            pods.stream().filter(BoundPod::usesNpus).map(pod -> pod.facts(TYPE)).toList(), now);
   }
 
   Optional<List<ListedPod>> look() {
@@ -164,7 +160,7 @@ final class SimulatedPlugin {
             target.map(it -> it.pod().name()),
             decision.plan().pairs(tokens));
     tenancy = tenancy.granted(grant, now);
-    target.ifPresent(it -> past = past.afterAnswering(it.container().name()));
+    target.ifPresent(it -> past = past.afterAnswering(it));
     return grant.chips();
   }
 
@@ -181,7 +177,14 @@ final class SimulatedPlugin {
       List<BoundPod> pods = cache.orElse(List.of());
       Identification view = new Identification(NODE, pods, listing, tenancy.ledger(), before);
       Optional<Verdict> found = cache.flatMap(known -> view.of(question.size()));
-      Doubt doubt = found.map(it -> doubtOf(it, before)).orElse(Doubt.STALE);
+      boolean listedAgain = fresh;
+      Doubt doubt =
+          found
+              .map(it -> listedAgain ? it.doubtIfFresh() : doubtOf(it, before))
+              .orElse(Doubt.STALE);
+      if (doubt == Doubt.AMBIGUOUS && fresh) {
+        throw new RefusalException("Several served pods fit.");
+      }
       if (doubt == Doubt.TIE && !waited) {
         api.awaitStatuses();
         waited = true;
@@ -235,6 +238,7 @@ final class SimulatedPlugin {
         Optional.empty(),
         Set.of(),
         List.of(),
-        Optional.empty());
+        Optional.empty(),
+        false);
   }
 }

@@ -52,7 +52,9 @@ final class SimulatedPod {
         containers,
         annotations,
         false,
-        "192.0.2.1");
+        "192.0.2.1",
+        containers.isEmpty() ? BoundPod.Unit.NOTHING : BoundPod.Unit.CHIP,
+        Set.of());
   }
 
   Set<PhysicalId> chips() {
