@@ -57,6 +57,8 @@ record Identification(
     LISTED_BEFORE(Doubt.ODD),
     LISTED_BEFORE_AND_SERVED(Doubt.STALE),
     REFUSED(Doubt.STALE),
+    /** The mirror of a static pod that has just been edited still shows the old pod. */
+    OUTDATED_MIRROR(Doubt.STALE),
     UNLISTED(Doubt.ODD),
     OLD_STRANGER(Doubt.STALE);
 
@@ -157,10 +159,10 @@ record Identification(
     List<Candidate> strangers = new ArrayList<>();
     for (ListedPod listed : listing.orElse(List.of())) {
       String key = listed.name().toString();
-      // The mirror of a static pod that has just been edited still shows the old pod.
       if (named(listed.name()).filter(pod -> !isOutdatedMirror(pod, listed, size)).isEmpty()) {
         boolean isNew = listed.tokens().isEmpty() && !past.listed().contains(key);
-        Rank rank = isNew ? Rank.NEW_STRANGER : Rank.OLD_STRANGER;
+        Rank unknown = isNew ? Rank.NEW_STRANGER : Rank.OLD_STRANGER;
+        Rank rank = named(listed.name()).isPresent() ? Rank.OUTDATED_MIRROR : unknown;
         strangers.add(
             new Candidate(
                 key, Optional.empty(), past.roundOf(key).isPresent() ? Rank.UNDER_WAY : rank));
