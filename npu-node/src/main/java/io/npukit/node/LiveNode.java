@@ -90,6 +90,14 @@ public final class LiveNode implements AutoCloseable {
   }
 
   /**
+   * Returns the pods that the kubelet last listed with tokens. Without an API server the ledger has
+   * no names, and these are the only ones.
+   */
+  public List<ListedPod> listedPods() {
+    return store.state().tenancy().listing();
+  }
+
+  /**
    * Waits until the node is {@linkplain NodeSnapshot#surveyed surveyed}, and returns what it is.
    */
   public Product awaitSurvey() throws InterruptedException {

@@ -39,6 +39,11 @@ public final class Tenancy {
     return ledger;
   }
 
+  /** Returns the pods with tokens in the kubelet's last readable pod resources. */
+  public List<ListedPod> listing() {
+    return evidence.listing().orElse(List.of());
+  }
+
   /** Adds a grant that we make now. */
   public Tenancy granted(Grant grant, Instant now) {
     Map<Grant, Instant> times = new HashMap<>(grantedAt);
