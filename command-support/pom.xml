@@ -11,12 +11,16 @@
   </parent>
 
   <artifactId>command-support</artifactId>
-  <description>What npukit's commands share: Go's flag syntax and the vendor's log format. Not a public API.</description>
+  <description>What npukit's commands share: Go's flag syntax, the vendor's log format and the control protocol. Not a public API.</description>
 
   <dependencies>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
     </dependency>
   </dependencies>
 </project>

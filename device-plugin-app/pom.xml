@@ -35,6 +35,10 @@
       <groupId>io.npukit</groupId>
       <artifactId>volcano-bridge</artifactId>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

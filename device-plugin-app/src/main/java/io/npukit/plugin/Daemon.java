@@ -3,8 +3,12 @@ package io.npukit.plugin;
 import io.npukit.dcmi.Dcmi;
 import io.npukit.dcmi.SimulatedDriver;
 import io.npukit.node.DriverSource;
+import io.npukit.node.DriverStatus;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeLock;
+import io.npukit.plugin.control.ControlServer;
+import io.npukit.plugin.control.Desk;
+import io.npukit.plugin.control.Restart;
 import io.npukit.plugin.flags.Settings;
 import io.npukit.plugin.simulation.FaultFile;
 import java.io.IOException;
@@ -14,6 +18,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -25,6 +30,7 @@ final class Daemon implements AutoCloseable {
 
   private final Settings settings;
   private final Map<String, String> environment;
+  private final Consumer<Restart> restart;
   private final Deque<AutoCloseable> parts = new ArrayDeque<>();
   private volatile @Nullable Running running;
   private boolean metricsListening;
@@ -33,7 +39,9 @@ final class Daemon implements AutoCloseable {
 
   private record Running(LiveNode node, Mode mode, long sinceNanos) {}
 
-  Daemon(Settings settings, Map<String, String> environment) {
+  /** Creates a daemon that calls {@code restart} when an admin's order takes a new process. */
+  Daemon(Settings settings, Map<String, String> environment, Consumer<Restart> restart) {
+    this.restart = restart;
     this.settings = settings;
     this.environment = environment;
   }
@@ -57,12 +65,13 @@ final class Daemon implements AutoCloseable {
       }
       DriverSource driver = settings.simulate().map(this::simulate).orElse(dcmi::open);
       LiveNode node = own(LiveNode.start(Wiring.node(settings, environment), driver));
-      // While the driver loads. A damaged store must stop us before the kubelet has met us.
-      Optional<ApiAccess> api = ApiAccess.prepare(settings, environment);
-      Mode mode = own(Mode.start(settings, node, api));
-      api.ifPresent(this::own);
+      boolean paused = node.snapshot().driver().condition() == DriverStatus.Condition.PAUSED;
+      Mode mode = paused ? Paused.start() : startMode(node);
       running = new Running(node, mode, System.nanoTime());
       listen();
+      if (!settings.observeOnly()) {
+        takeOrders(node, paused);
+      }
     }
   }
 
@@ -82,6 +91,29 @@ final class Daemon implements AutoCloseable {
       } catch (Exception e) {
         LOG.warn("A part did not stop cleanly.", e);
       }
+    }
+  }
+
+  private Mode startMode(LiveNode node) throws IOException {
+    // While the driver loads. A damaged store must stop us before the kubelet has met us.
+    Optional<ApiAccess> api = ApiAccess.prepare(settings, environment);
+    Mode mode = own(Mode.start(settings, node, api));
+    api.ifPresent(this::own);
+    return mode;
+  }
+
+  private void takeOrders(LiveNode node, boolean paused) {
+    boolean inPod = !environment.getOrDefault("KUBERNETES_SERVICE_HOST", "").isEmpty();
+    Desk desk =
+        new Desk(
+            node,
+            new Desk.Start(settings.hostRoot(), paused, inPod),
+            () -> Optional.of(readiness()).filter(it -> !it.ok()).map(ProbeAnswer::text),
+            restart);
+    try {
+      own(ControlServer.start(settings.stateDir(), desk::answer));
+    } catch (IOException e) {
+      LOG.warn("The npukit command cannot reach this plugin. {}", e.getMessage());
     }
   }
 

@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.Optional;
 
 /** What the daemon does with the node. */
-sealed interface Mode extends AutoCloseable permits Serving, Observing {
+sealed interface Mode extends AutoCloseable permits Serving, Observing, Paused {
   /** Starts the mode that the flags ask for. Only standalone mode can do without {@code api}. */
   static Mode start(Settings settings, LiveNode node, Optional<ApiAccess> api) throws IOException {
     NameCustomization names = NameFile.read(settings.hostRoot());

@@ -21,7 +21,8 @@ final class Readiness {
    */
   static ProbeAnswer of(NodeSnapshot node, Optional<String> kubeletProblem, boolean awaitingCards) {
     DriverStatus driver = node.driver();
-    if (driver.condition() == DriverStatus.Condition.NO_NPUS) {
+    if (driver.condition() == DriverStatus.Condition.NO_NPUS
+        || driver.condition() == DriverStatus.Condition.PAUSED) {
       // Ready, so that a DaemonSet's roll-out passes over such nodes.
       return ProbeAnswer.passed(driver.detail());
     }

@@ -41,7 +41,7 @@ class ArchitectureTest {
           Map.entry(
               "io.npukit.plugin",
               "io.npukit.command io.npukit.kube io.npukit.bridge io.npukit.node io.npukit.dcmi io.npukit.allocator org.slf4j"
-                  + " io.npukit.volcano com.sun.net.httpserver"),
+                  + " io.npukit.volcano io.npukit.kubelet com.sun.jna com.sun.net.httpserver"),
           Map.entry("io.npukit.crypto", "org.bouncycastle org.yaml com.google.gson org.slf4j"),
           Map.entry(
               "io.npukit.kube",
@@ -50,7 +50,7 @@ class ArchitectureTest {
               "io.npukit.bridge.volcano",
               "io.npukit.node io.npukit.dcmi io.npukit.allocator io.npukit.kube io.npukit.volcano"
                   + " com.google.gson org.slf4j"),
-          Map.entry("io.npukit.command", "org.slf4j"),
+          Map.entry("io.npukit.command", "com.google.gson org.slf4j"),
           Map.entry(
               "io.npukit.cli",
               "io.npukit.allocator io.npukit.crypto io.npukit.command picocli com.google.gson org.slf4j"),
@@ -91,6 +91,19 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(GENERATED)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void nativeCallsStayInTheDriverButForTheOneThatUnloadsIt() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.npukit.dcmi..")
+        .and()
+        .doNotHaveFullyQualifiedName("io.npukit.plugin.control.ProcessImage")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("com.sun.jna..")
         .check(PRODUCT);
   }
 

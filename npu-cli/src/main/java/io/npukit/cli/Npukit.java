@@ -2,6 +2,11 @@ package io.npukit.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.npukit.cli.node.PauseCommand;
+import io.npukit.cli.node.ReleaseCommand;
+import io.npukit.cli.node.ResumeCommand;
+import io.npukit.cli.node.SeparateCommand;
+import io.npukit.cli.node.StatusCommand;
 import io.npukit.cli.place.PlaceCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -33,6 +38,11 @@ public final class Npukit {
   /** Returns the command with all its subcommands, on the given standard input and output. */
   public static CommandLine commandLine(InputStream in, OutputStream out, boolean unicode) {
     return new CommandLine(new Npukit())
+        .addSubcommand(new StatusCommand(out, unicode))
+        .addSubcommand(new SeparateCommand(out))
+        .addSubcommand(new ReleaseCommand(out))
+        .addSubcommand(new PauseCommand(out))
+        .addSubcommand(new ResumeCommand(out))
         .addSubcommand(new PlaceCommand(in, out, unicode))
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(Npukit::badUsage);

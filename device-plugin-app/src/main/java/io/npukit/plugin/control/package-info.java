@@ -1,0 +1,5 @@
+/** The plugin's side of the {@code npukit} command. */
+@NullMarked
+package io.npukit.plugin.control;
+
+import org.jspecify.annotations.NullMarked;
