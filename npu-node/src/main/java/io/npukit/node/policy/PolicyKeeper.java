@@ -4,6 +4,7 @@ import io.npukit.node.store.StateFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -103,7 +104,7 @@ public final class PolicyKeeper implements AutoCloseable {
     files.forEach(
         (source, file) -> {
           try {
-            offer(source, file.read());
+            offer(source, file.read(Instant.now()));
           } catch (PolicyException e) {
             refuse(source, e);
           }

@@ -34,7 +34,7 @@ final class WatchedFile {
    *
    * @throws PolicyException if it is there, and cannot be read
    */
-  Optional<String> read() {
+  Optional<String> read(Instant now) {
     // Absence is the usual case, and this way of asking costs no exception.
     if (!path.toFile().exists()) {
       stamp = Optional.empty();
@@ -48,7 +48,7 @@ final class WatchedFile {
       Optional<Stamp> seen =
           Optional.of(new Stamp(file.fileKey(), file.size(), file.lastModifiedTime()));
       if (!seen.equals(stamp)) {
-        Duration age = Duration.between(file.lastModifiedTime().toInstant(), Instant.now());
+        Duration age = Duration.between(file.lastModifiedTime().toInstant(), now);
         text = load();
         stamp = age.abs().compareTo(COARSEST_TICK) > 0 ? seen : Optional.empty();
       }
