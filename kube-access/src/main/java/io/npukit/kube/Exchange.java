@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.format.DateTimeFormatter;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLException;
 import okhttp3.Call;
@@ -85,6 +86,11 @@ final class Exchange implements AutoCloseable {
       boolean inTransit = input.failure().isPresent() && !(cause instanceof MeteredInput.Excess);
       throw inTransit ? broken(cause) : unreadable(cause);
     }
+  }
+
+  /** Makes each later read of the answer fail if nothing comes for so long; zero is no limit. */
+  void limitSilence(Duration limit) {
+    body().timeout().timeout(limit.toNanos(), TimeUnit.NANOSECONDS);
   }
 
   /** Reads the next line of a watch; empty at its orderly end. */

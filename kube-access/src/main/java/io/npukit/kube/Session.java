@@ -100,7 +100,7 @@ final class Session {
     retireUnlessServing(login);
     if (transport == null) {
       try {
-        transport = new Transport(login, timing.deadline().dividedBy(2));
+        transport = new Transport(login, timing.deadline().dividedBy(2), timing.watchSilence());
       } catch (GeneralSecurityException | IOException e) {
         throw KubeException.lasting(
             "Cannot set up TLS for %s: %s".formatted(login.source(), login.quote(e.toString())));

@@ -10,6 +10,8 @@ import java.util.function.Supplier;
  * @param clock gives dates; intervals run on the monotonic clock
  * @param deadline for a whole request, and the grace after a watch should have ended
  * @param watchLife a watch is asked to last between this and twice this
+ * @param watchSilence how long to wait for a watch's answer, and for the next line of a stream that
+ *     has given one
  * @param watchRetry how long to poll before a forbidden watch is tried again
  * @param refreshGap the least time between the starts of two lists that callers asked for
  * @param eventWindow the span in which ten Events may be sent
@@ -19,6 +21,7 @@ record Timing(
     Duration credentialCheck,
     Duration deadline,
     Duration watchLife,
+    Duration watchSilence,
     Duration watchRetry,
     Duration refreshGap,
     Duration eventWindow,
@@ -28,7 +31,8 @@ record Timing(
         InstantSource.system(),
         Duration.ofMinutes(1),
         Duration.ofSeconds(15),
-        Duration.ofMinutes(2),
+        Duration.ofMinutes(5),
+        Duration.ofSeconds(150),
         Duration.ofMinutes(10),
         Duration.ofMillis(200),
         Duration.ofMinutes(1),

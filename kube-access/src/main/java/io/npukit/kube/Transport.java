@@ -1,6 +1,7 @@
 package io.npukit.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.kubernetes.client.openapi.ApiClient;
 import io.kubernetes.client.openapi.ApiException;
@@ -33,7 +34,8 @@ final class Transport {
   private final ApiClient api;
   private volatile boolean retired;
 
-  Transport(Login login, Duration connectTimeout) throws GeneralSecurityException, IOException {
+  Transport(Login login, Duration connectTimeout, Duration silence)
+      throws GeneralSecurityException, IOException {
     this.login = login;
     this.tls = new Tls(login.endpoint());
     OkHttpClient http =
@@ -48,10 +50,11 @@ final class Transport {
             .followSslRedirects(false)
             .connectionPool(new ConnectionPool(IDLE_CONNECTIONS, IDLE_SECONDS, TimeUnit.SECONDS))
             .connectTimeout(connectTimeout)
-            // Each call has a deadline as a whole.
-            .readTimeout(Duration.ZERO)
+            // Each call has a deadline as a whole. A watch's is too long to wait for headers.
+            .readTimeout(silence)
             .writeTimeout(Duration.ZERO)
             .addNetworkInterceptor(this::refuseAnonymous)
+            .addNetworkInterceptor(Transport::leaveSilenceToTheReader)
             .build();
     this.api = new ModelFreeClient(http.newBuilder().hostnameVerifier(nameCheck(http)).build());
   }
@@ -117,6 +120,15 @@ final class Transport {
               + " token, or an address that leads straight to the API server");
     }
     return chain.proceed(chain.request());
+  }
+
+  /** OkHttp sets its read timeout on the socket too, where {@link Exchange} cannot lift it. */
+  private static Response leaveSilenceToTheReader(Interceptor.Chain chain) throws IOException {
+    Response response = chain.proceed(chain.request());
+    if (response.isSuccessful() && chain.request().url().queryParameter("watch") != null) {
+      requireNonNull(chain.connection()).socket().setSoTimeout(0);
+    }
+    return response;
   }
 
   /** Skips client-java's JSON class, whose initializer loads every model of every API group. */

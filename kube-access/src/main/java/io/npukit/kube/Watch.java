@@ -34,7 +34,7 @@ public final class Watch implements AutoCloseable {
     /**
      * Gives each failed attempt, which will be retried; also the routine 410 after which the
      * collection is listed again. A 403 that leads to polling is no failure, and neither is a
-     * stream that was dropped for a refresh or for new credentials.
+     * stream that was dropped for a refresh, for new credentials or for its silence.
      */
     default void failed(KubeException failure) {}
 
@@ -59,8 +59,8 @@ public final class Watch implements AutoCloseable {
 
   /**
    * Returns when the server last gave a list, a change or a bookmark, all of which the listener has
-   * had; empty before the first list. On a sound connection it is at most about four minutes old,
-   * or one poll period while polling.
+   * had; empty before the first list. On a sound connection it is at most about ten minutes old, or
+   * one poll period while polling.
    */
   public Optional<Instant> lastSync() {
     return loop.lastSync();

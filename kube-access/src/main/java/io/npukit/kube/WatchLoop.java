@@ -37,6 +37,9 @@ final class WatchLoop implements Runnable {
   /** While polling, the {@link System#nanoTime} from which to try the watch again. */
   private long watchAgainAt;
 
+  /** The {@link System#nanoTime} since which the stream has given nothing. */
+  private long silentSince;
+
   private boolean heardInThisWatch;
   private boolean failing;
   private boolean warnedOfForbidden;
@@ -202,10 +205,12 @@ final class WatchLoop implements Runnable {
     heardInThisWatch = false;
     long began = System.nanoTime();
     try {
-      // The deadline ends the watch even if the connection was cut and the server cannot.
+      // The deadline ends the watch even if the server does not.
       session.send(request, timing.deadline().plusSeconds(seconds), control::track, this::follow);
     } catch (KubeException e) {
-      if (e.status().isPresent() || !isStreamUnwanted()) {
+      // A quiet stream looks like a cut one. The next request shows whether anything is wrong.
+      boolean silent = heardInThisWatch && hasPassed(timing.watchSilence(), silentSince);
+      if (e.status().isPresent() || !(silent || isStreamUnwanted())) {
         throw e;
       }
       if (polling) {
@@ -214,14 +219,18 @@ final class WatchLoop implements Runnable {
       }
     } finally {
       streaming = false;
-      if (Duration.ofNanos(System.nanoTime() - began).compareTo(timing.watchLife()) >= 0) {
+      if (hasPassed(timing.watchSilence(), began)) {
         backoff.reset();
         if (!heardInThisWatch) {
-          // A whole life without even a bookmark says nothing about what we may have missed.
+          // So long without even a bookmark says nothing about what we may have missed.
           version = null;
         }
       }
     }
+  }
+
+  private static boolean hasPassed(Duration span, long sinceNanos) {
+    return System.nanoTime() - sinceNanos >= span.toNanos();
   }
 
   private boolean isStreamUnwanted() {
@@ -232,6 +241,10 @@ final class WatchLoop implements Runnable {
     polling = false;
     streaming = true;
     while (!isStreamUnwanted()) {
+      // A server sends no bookmark until its cache has passed the version that we began with, and
+      // then one each minute. Until then silence is normal, and TCP keep-alive notices a cut.
+      exchange.limitSilence(heardInThisWatch ? timing.watchSilence() : Duration.ZERO);
+      silentSince = System.nanoTime();
       Optional<WatchEvent> event = WatchEvent.read(exchange, collection);
       if (event.isEmpty()) {
         break;

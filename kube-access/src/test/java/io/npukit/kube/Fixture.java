@@ -34,6 +34,7 @@ abstract class Fixture {
   Duration credentialCheck = LONG;
   Duration deadline = Duration.ofSeconds(60);
   Duration watchLife = LONG;
+  Duration watchSilence = LONG;
   Duration watchRetry = LONG;
   Duration refreshGap = Duration.ZERO;
   Duration eventWindow = Duration.ZERO;
@@ -79,6 +80,7 @@ abstract class Fixture {
                 credentialCheck,
                 deadline,
                 watchLife,
+                watchSilence,
                 watchRetry,
                 refreshGap,
                 eventWindow,

@@ -1,8 +1,13 @@
 package io.npukit.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static jdk.net.ExtendedSocketOptions.TCP_KEEPCOUNT;
+import static jdk.net.ExtendedSocketOptions.TCP_KEEPIDLE;
+import static jdk.net.ExtendedSocketOptions.TCP_KEEPINTERVAL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
+import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +64,8 @@ class WatchTest extends Fixture {
   }
 
   @Test
-  void aConnectionCutInSilenceIsGivenUp() throws Exception {
+  void aStreamThatNeverGivesAnythingEndsAtItsDeadlineAndIsFollowedByAList() throws Exception {
+    watchSilence = Duration.ofSeconds(2);
     watchLife = Duration.ofSeconds(1);
     deadline = Duration.ofSeconds(2);
     server.handler =
@@ -75,6 +81,55 @@ class WatchTest extends Fixture {
     now = now.plus(LONG);
     patiently().until(() -> watch.lastSync().equals(Optional.of(now)));
     assertThat(calls).startsWith("listed [1]", "listed [1]");
+  }
+
+  @Test
+  void aStreamThatFallsSilentIsResumedWithoutAListOrAWarning() throws Exception {
+    watchSilence = Duration.ofSeconds(3);
+    answer(200, list(1));
+    script.add(
+        (request, exchange) -> {
+          FakeServer.reply(exchange, 200, event("BOOKMARK", 7));
+          server.hang();
+        });
+    follow(3);
+    assertThat(query(2)).contains("watch=true", "resourceVersion=7&");
+    assertThat(calls).containsExactly("listed [1]");
+    assertThat(log.linesWith("A watch failed")).isEmpty();
+  }
+
+  @Test
+  void aWatchThatIsNeverAnsweredIsAFailure() throws Exception {
+    watchSilence = Duration.ofSeconds(2);
+    answer(200, list(1));
+    script.add((request, exchange) -> server.hang());
+    follow(3);
+    assertThat(log.linesWith("no answer in time")).isNotEmpty();
+  }
+
+  @Test
+  void aStreamMayBeSilentUntilItsFirstBookmark() throws Exception {
+    watchSilence = Duration.ofSeconds(2);
+    answer(200, list(1));
+    script.add(
+        (request, exchange) -> {
+          FakeServer.reply(exchange, 200, "");
+          Thread.sleep(watchSilence.multipliedBy(2).toMillis());
+          exchange.getResponseBody().write(event("ADDED", 7).getBytes(UTF_8));
+        });
+    follow(3);
+    assertThat(calls).containsExactly("listed [1]", "changed 7");
+  }
+
+  @Test
+  void theKernelProbesAnIdleConnectionAndGivesUpAsSoonAsASilentStreamIs() throws Exception {
+    try (Socket socket = new DirectSockets().createSocket()) {
+      assertThat(socket.getKeepAlive()).isTrue();
+      assertThat(Timing.standard().watchSilence())
+          .hasSeconds(
+              socket.getOption(TCP_KEEPIDLE)
+                  + (long) socket.getOption(TCP_KEEPCOUNT) * socket.getOption(TCP_KEEPINTERVAL));
+    }
   }
 
   @Test
