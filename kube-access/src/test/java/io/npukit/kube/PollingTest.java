@@ -99,6 +99,14 @@ class PollingTest extends FollowFixture {
     refusals.put("list", 503);
     follow(LONG);
     awaitCall("failed 503");
+    // A server that has just come back is given some seconds before its refusals count.
+    server.handler =
+        (request, exchange) -> {
+          synchronized (this) {
+            now = now.plusSeconds(1);
+          }
+          answer(request, exchange);
+        };
     refusals.put("list", 403);
     patiently().until(() -> calls.stream().filter("failed 403"::equals).count() >= 3);
 
