@@ -58,6 +58,18 @@ final class ChildProcess implements AutoCloseable {
     }
   }
 
+  /** Sends a signal, such as {@code STOP}, which Java itself cannot. */
+  void signal(String signal) {
+    requireAlive();
+    ProcessBuilder kill =
+        new ProcessBuilder("/bin/sh", "-c", "kill -s %s %s".formatted(signal, process.pid()));
+    try (ChildProcess sender = start("kill", kill)) {
+      if (sender.awaitExit(Duration.ofMinutes(1)) != 0) {
+        throw new ClusterException("Cannot send SIG%s to %s.".formatted(signal, name));
+      }
+    }
+  }
+
   void requireAlive() {
     if (!process.isAlive()) {
       throw new ClusterException("%s ended with status %d.".formatted(name, process.exitValue()));

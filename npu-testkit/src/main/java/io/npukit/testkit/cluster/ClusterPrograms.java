@@ -5,16 +5,25 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds the programs that the cluster is made of. Immutable. */
 public final class ClusterPrograms {
+  /** What makes a release. The client and etcd of the default release serve the older ones too. */
+  private static final Set<String> RELEASED_TOGETHER =
+      Set.of("kubelet", "kube-apiserver", "kube-controller-manager", "kube-scheduler");
+
   private final Map<String, String> environment;
 
   ClusterPrograms(Map<String, String> environment) {
     this.environment = Map.copyOf(environment);
   }
 
-  /** Looks where this process's {@code NPUKIT_CLUSTER_BIN} and {@code NPUKIT_CACHE} say. */
+  /**
+   * Looks where this process's {@code NPUKIT_CLUSTER_BIN} and {@code NPUKIT_CACHE} say. If {@code
+   * NPUKIT_KUBERNETES} names a release, such as {@code 1.20.1}, the kubelet and the Kubernetes
+   * servers come from the cache's folder {@code kubernetes-1.20.1}.
+   */
   public static ClusterPrograms fromEnvironment() {
     return new ClusterPrograms(System.getenv());
   }
@@ -25,6 +34,10 @@ public final class ClusterPrograms {
    * @throws ClusterException if it is missing; the message says how to install it
    */
   public Path find(String name) {
+    String release = environment.getOrDefault("NPUKIT_KUBERNETES", "");
+    if (!release.isEmpty() && RELEASED_TOGETHER.contains(name)) {
+      return findInRelease(name, release);
+    }
     Path folder = folder("NPUKIT_CLUSTER_BIN").orElseGet(() -> cacheFolder().resolve("tools/bin"));
     Path program = folder.resolve(name);
     if (!isProgram(program)) {
@@ -33,6 +46,18 @@ public final class ClusterPrograms {
                   + " kubernetes-server kubernetes-node kubernetes-client etcd grpcurl`, or set"
                   + " NPUKIT_CLUSTER_BIN to the folder that has it.")
               .formatted(name, folder, folder.getParent()));
+    }
+    return program;
+  }
+
+  private Path findInRelease(String name, String release) {
+    Path prefix = cacheFolder().resolve("kubernetes-" + release);
+    Path program = prefix.resolve("bin").resolve(name);
+    if (!isProgram(program)) {
+      throw new ClusterException(
+          ("Cannot find %1$s. Install it with `micromamba create -p %2$s -c conda-forge"
+                  + " kubernetes-server=%3$s kubernetes-node=%3$s`, or unset NPUKIT_KUBERNETES.")
+              .formatted(program, prefix, release));
     }
     return program;
   }

@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ public final class ControlPlane implements AutoCloseable {
   private static final int START_ATTEMPTS = 3;
   private static final String CERTIFICATE = "certificates/apiserver.crt";
   private static final String API_SERVER = "kube-apiserver";
+  private static final Pattern MINOR_VERSION = Pattern.compile("\"gitVersion\": *\"v1\\.(\\d+)");
 
   private final ClientAuthority clientAuthority = new ClientAuthority();
   private final Credentials credentials = new Credentials();
@@ -83,8 +86,9 @@ public final class ControlPlane implements AutoCloseable {
     }
     workspace.serve("etcd", commands.etcd());
     startApiServer();
-    workspace.serve("kube-scheduler", commands.scheduler());
-    workspace.serve("kube-controller-manager", commands.controllerManager());
+    int minorVersion = minorVersion();
+    workspace.serve("kube-scheduler", commands.scheduler(minorVersion));
+    workspace.serve("kube-controller-manager", commands.controllerManager(minorVersion));
     awaitSuccess("the default service account", "get", "serviceaccount", "default");
   }
 
@@ -125,6 +129,16 @@ public final class ControlPlane implements AutoCloseable {
   /** Kills the API server, if it runs. The cluster's objects stay in etcd. */
   public synchronized void stopApiServer() {
     workspace.stop(API_SERVER);
+  }
+
+  /** Freezes the API server: connections stay open, but get no answer until it is resumed. */
+  public synchronized void pauseApiServer() {
+    workspace.signal(API_SERVER, "STOP");
+  }
+
+  /** Ends {@link #pauseApiServer}. The requests that have waited are then served. */
+  public synchronized void resumeApiServer() {
+    workspace.signal(API_SERVER, "CONT");
   }
 
   /**
@@ -192,7 +206,16 @@ public final class ControlPlane implements AutoCloseable {
     return workspace.read(CERTIFICATE);
   }
 
-  private void awaitSuccess(String what, String... arguments) {
+  private int minorVersion() {
+    String version = kubectl("get", "--raw", "/version");
+    Matcher minor = MINOR_VERSION.matcher(version);
+    if (!minor.find()) {
+      throw new ClusterException("The API server names no release of Kubernetes 1: " + version);
+    }
+    return Integer.parseInt(minor.group(1));
+  }
+
+  void awaitSuccess(String what, String... arguments) {
     workspace.await(what, TIMEOUT, POLL_INTERVAL, () -> tryKubectl(arguments).status() == 0);
   }
 

@@ -71,26 +71,32 @@ record ControlPlaneCommands(ClusterPrograms programs, int apiPort, int etcdPort,
     return command;
   }
 
-  List<String> scheduler() {
-    return List.of(
-        programs.find("kube-scheduler").toString(),
-        "--kubeconfig=kubeconfig",
-        "--leader-elect=false",
-        "--secure-port=0");
+  List<String> scheduler(int minorVersion) {
+    return controller("kube-scheduler", minorVersion);
   }
 
-  List<String> controllerManager() {
-    return List.of(
-        programs.find("kube-controller-manager").toString(),
-        "--kubeconfig=kubeconfig",
-        "--leader-elect=false",
-        "--secure-port=0",
+  List<String> controllerManager(int minorVersion) {
+    return controller(
+        "kube-controller-manager",
+        minorVersion,
         "--service-account-private-key-file=signing.key",
         "--root-ca-file=certificates/apiserver.crt",
         // Its default is a folder under /usr, which it would create.
         "--flex-volume-plugin-dir=volume-plugins",
         // An emulated node on a busy machine can be late with its heartbeat.
         "--node-monitor-grace-period=5m");
+  }
+
+  /** Returns the command of a client of the API server that listens on no port itself. */
+  private List<String> controller(String name, int minorVersion, String... options) {
+    List<String> command = new ArrayList<>(List.of(programs.find(name).toString()));
+    command.addAll(List.of("--kubeconfig=kubeconfig", "--leader-elect=false", "--secure-port=0"));
+    if (minorVersion < 24) {
+      // Old releases would serve plain HTTP on a fixed port of every address.
+      command.add("--port=0");
+    }
+    command.addAll(List.of(options));
+    return command;
   }
 
   private static ServerSocket freePort() throws IOException {

@@ -88,6 +88,11 @@ final class Workspace implements AutoCloseable {
     named.forEach(ChildProcess::close);
   }
 
+  /** Sends a signal to the server of that name, if it runs. */
+  synchronized void signal(String name, String signal) {
+    servers.stream().filter(each -> each.name().equals(name)).forEach(each -> each.signal(signal));
+  }
+
   /** Polls until the condition holds; gives up at once if a server has ended. */
   void await(String what, Duration timeout, Duration interval, BooleanSupplier condition) {
     long start = System.nanoTime();

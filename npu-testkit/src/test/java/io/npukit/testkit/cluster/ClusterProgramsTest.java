@@ -28,6 +28,26 @@ class ClusterProgramsTest {
   }
 
   @Test
+  void aNamedReleaseSuppliesTheKubeletButNotEtcd() throws IOException {
+    Map<String, String> environment =
+        Map.of("NPUKIT_CACHE", folder.toString(), "NPUKIT_KUBERNETES", "1.20.1");
+
+    assertFinds(environment, "kubernetes-1.20.1/bin/kubelet");
+    assertFinds(environment, "tools/bin/etcd");
+  }
+
+  @Test
+  void aNamedReleaseNeverFallsBackToTheDefaultOne() throws IOException {
+    assertFinds(Map.of("NPUKIT_CACHE", folder.toString()), "tools/bin/kubelet");
+    ClusterPrograms programs =
+        new ClusterPrograms(
+            Map.of("NPUKIT_CACHE", folder.toString(), "NPUKIT_KUBERNETES", "1.20.1"));
+
+    assertThatThrownBy(() -> programs.find("kubelet"))
+        .hasMessageContainingAll("kubernetes-1.20.1/bin/kubelet", "kubernetes-node=1.20.1");
+  }
+
+  @Test
   void saysHowToInstallWhatIsMissing() {
     ClusterPrograms programs = new ClusterPrograms(Map.of("NPUKIT_CACHE", folder.toString()));
 
@@ -42,6 +62,7 @@ class ClusterProgramsTest {
     Files.createDirectories(program.getParent());
     Files.setPosixFilePermissions(
         Files.createFile(program), PosixFilePermissions.fromString("rwx------"));
-    assertThat(new ClusterPrograms(environment).find("etcd")).isEqualTo(program);
+    assertThat(new ClusterPrograms(environment).find(program.getFileName().toString()))
+        .isEqualTo(program);
   }
 }
