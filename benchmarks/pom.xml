@@ -15,6 +15,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
+    <excluded.tests>io/npukit/benchmarks/volcano/**</excluded.tests>
   </properties>
 
   <dependencies>
@@ -30,6 +31,19 @@
     <dependency>
       <groupId>io.npukit</groupId>
       <artifactId>npu-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>kube-access</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>volcano-formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -98,6 +112,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <excludes>
+            <exclude>**/*$*</exclude>
+            <exclude>${excluded.tests}</exclude>
+          </excludes>
         </configuration>
         <executions>
           <execution>
@@ -110,4 +128,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the test that needs an API server. scripts/test installs one. -->
+    <profile>
+      <id>cluster</id>
+      <properties>
+        <excluded.tests>none</excluded.tests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -3,6 +3,7 @@ package io.npukit.benchmarks;
 import io.npukit.benchmarks.allocator.AllocatorCommand;
 import io.npukit.benchmarks.plugin.PluginCommand;
 import io.npukit.benchmarks.simulation.SimulateCommand;
+import io.npukit.benchmarks.volcano.VolcanoCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -12,7 +13,12 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "benchmarks",
     description = "Measures npukit.",
-    subcommands = {PluginCommand.class, AllocatorCommand.class, SimulateCommand.class})
+    subcommands = {
+      PluginCommand.class,
+      VolcanoCommand.class,
+      AllocatorCommand.class,
+      SimulateCommand.class
+    })
 public final class Benchmarks {
   @Option(
       names = {"-h", "--help"},

@@ -1,5 +1,7 @@
 package io.npukit.benchmarks.plugin;
 
+import io.npukit.benchmarks.support.Samples;
+
 /**
  * What one run measured.
  *

@@ -1,5 +1,7 @@
 package io.npukit.benchmarks.plugin;
 
+import io.npukit.benchmarks.support.Cleanup;
+import io.npukit.benchmarks.support.Samples;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;

@@ -1,9 +1,10 @@
 package io.npukit.benchmarks.plugin;
 
+import io.npukit.benchmarks.support.Cleanup;
+import io.npukit.benchmarks.support.OwnLauncher;
 import io.npukit.testkit.dcmi.SimulatedLibrary;
 import java.io.IOException;
 import java.net.URISyntaxException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -101,7 +102,7 @@ public final class PluginCommand implements Callable<Integer> {
     }
     try (Cleanup cleanup = Cleanup.alsoAtExit()) {
       SimulatedLibrary driver = cleanup.open(() -> SimulatedLibrary.create(Rig.MACHINE));
-      List<String> measured = command.isEmpty() ? ownLauncher(driver) : command;
+      List<String> measured = command.isEmpty() ? OwnLauncher.command("{root}", driver) : command;
       Rig.Setup setup =
           new Rig.Setup(
               measured, Optional.ofNullable(hostRoot), driver, Duration.ofSeconds(timeoutSeconds));
@@ -112,17 +113,5 @@ public final class PluginCommand implements Callable<Integer> {
       System.err.println("Cannot measure: " + e.getMessage());
       return 1;
     }
-  }
-
-  private static List<String> ownLauncher(SimulatedLibrary driver)
-      throws IOException, URISyntaxException {
-    Path jar =
-        Path.of(PluginCommand.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    Path launcher =
-        jar.resolveSibling("../../distribution/target/npukit/bin/device-plugin").normalize();
-    if (!Files.isExecutable(launcher)) {
-      throw new IOException(launcher + " is missing. Build it with mvn -DskipTests package.");
-    }
-    return List.of(launcher.toString(), "-hostRoot={root}", "-trustOwner=" + driver.owner());
   }
 }

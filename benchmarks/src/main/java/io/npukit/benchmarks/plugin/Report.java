@@ -1,11 +1,16 @@
 package io.npukit.benchmarks.plugin;
 
-import java.util.List;
-import java.util.Locale;
+import static io.npukit.benchmarks.support.Table.format;
+import static io.npukit.benchmarks.support.Table.header;
+import static io.npukit.benchmarks.support.Table.millis;
+import static io.npukit.benchmarks.support.Table.row;
+import static io.npukit.benchmarks.support.Table.verdict;
 
-/** The figures beside their targets, as a Markdown table that also reads well in a terminal. */
+import io.npukit.benchmarks.support.Samples;
+import java.util.List;
+
+/** The figures beside their targets. */
 final class Report {
-  private static final String ROW = "| %-42s | %7s | %11s | %-17s |\n";
   private static final int FAULT_TARGET_MILLIS = 20;
   private static final int START_TARGET_MILLIS = 1300;
   private static final int MEMORY_TARGET_MEBIBYTES = 100;
@@ -26,8 +31,7 @@ final class Report {
             System.getProperty("os.arch"),
             Runtime.getRuntime().availableProcessors(),
             plan.phaseMillis())
-        + format(ROW, "Figure", "Samples", "Measured", "Target")
-        + format(ROW, "-".repeat(42), "------:", "----------:", "-".repeat(17))
+        + header()
         + row(
             "Driver fault to the kubelet, median",
             faults.count(),
@@ -62,22 +66,5 @@ final class Report {
             1,
             format("%.2f %%", 100 * figures.idleCores()),
             "");
-  }
-
-  private static String row(String figure, int samples, String measured, String target) {
-    return format(ROW, figure, format("%,d", samples), measured, target);
-  }
-
-  private static String millis(double millis) {
-    return millis < 100 ? format("%.2f ms", millis) : format("%,.0f ms", millis);
-  }
-
-  private static String verdict(double measured, int target, String unit) {
-    return format("%,d %s: %s", target, unit, measured <= target ? "met" : "MISSED");
-  }
-
-  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency of its own.
-  private static String format(String pattern, Object... values) {
-    return String.format(Locale.ROOT, pattern, values);
   }
 }

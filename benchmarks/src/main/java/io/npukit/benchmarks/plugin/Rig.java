@@ -1,5 +1,7 @@
 package io.npukit.benchmarks.plugin;
 
+import io.npukit.benchmarks.support.Cleanup;
+import io.npukit.benchmarks.support.HostRoot;
 import io.npukit.testkit.dcmi.SimulatedHost;
 import io.npukit.testkit.dcmi.SimulatedLibrary;
 import io.npukit.testkit.dcmi.SimulatedMachine;

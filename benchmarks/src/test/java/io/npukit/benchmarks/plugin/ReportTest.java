@@ -2,6 +2,7 @@ package io.npukit.benchmarks.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.benchmarks.support.Samples;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;

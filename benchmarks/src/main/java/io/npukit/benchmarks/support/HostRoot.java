@@ -1,4 +1,4 @@
-package io.npukit.benchmarks.plugin;
+package io.npukit.benchmarks.support;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The folder that a measured plugin takes for the host's root. */
-record HostRoot(Path path, boolean temporary) implements AutoCloseable {
+public record HostRoot(Path path, boolean temporary) implements AutoCloseable {
   private static final String CHECKPOINT =
       "var/lib/kubelet/device-plugins/kubelet_internal_checkpoint";
   private static final List<String> SOCKETS =
@@ -24,7 +24,7 @@ record HostRoot(Path path, boolean temporary) implements AutoCloseable {
           "var/lib/kubelet/device-plugins/kubelet.sock",
           "var/lib/kubelet/pod-resources/kubelet.sock");
 
-  static HostRoot createTemporary() throws IOException {
+  public static HostRoot createTemporary() throws IOException {
     // The name is short because a socket's path holds only 107 bytes.
     return new HostRoot(Files.createTempDirectory("npukit"), true);
   }
@@ -33,7 +33,7 @@ record HostRoot(Path path, boolean temporary) implements AutoCloseable {
    * Takes a folder that the user named. The stand-in kubelet replaces sockets and the checkpoint
    * there, so any sign of a real node is refused.
    */
-  static HostRoot claim(Path folder, SimulatedMachine machine) throws IOException {
+  public static HostRoot claim(Path folder, SimulatedMachine machine) throws IOException {
     Path root = Files.exists(folder) ? folder.toRealPath() : folder.toAbsolutePath().normalize();
     if (root.getParent() == null) {
       throw refusal(folder, "it is this machine's own root");

@@ -1,4 +1,4 @@
-package io.npukit.benchmarks.plugin;
+package io.npukit.benchmarks.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -61,6 +61,6 @@ class HostRootTest {
   }
 
   private HostRoot claim() throws IOException {
-    return HostRoot.claim(root, SimulatedMachine.named(Rig.MACHINE));
+    return HostRoot.claim(root, SimulatedMachine.named("910-8"));
   }
 }

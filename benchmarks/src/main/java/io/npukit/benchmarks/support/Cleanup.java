@@ -1,27 +1,27 @@
-package io.npukit.benchmarks.plugin;
+package io.npukit.benchmarks.support;
 
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Closes what was opened, newest first, even after Ctrl-C. Thread-safe. */
-final class Cleanup implements AutoCloseable {
+public final class Cleanup implements AutoCloseable {
   /** Creates a resource. */
-  interface Opener<T> {
+  public interface Opener<T> {
     T open() throws IOException;
   }
 
   private final Deque<AutoCloseable> resources = new ArrayDeque<>();
   private boolean closed;
 
-  static Cleanup alsoAtExit() {
+  public static Cleanup alsoAtExit() {
     Cleanup cleanup = new Cleanup();
     Runtime.getRuntime().addShutdownHook(new Thread(cleanup::close));
     return cleanup;
   }
 
   /** Opens under the lock, so that a resource cannot appear after the last ones were closed. */
-  synchronized <T extends AutoCloseable> T open(Opener<T> opener) throws IOException {
+  public synchronized <T extends AutoCloseable> T open(Opener<T> opener) throws IOException {
     if (closed) {
       throw new IOException("the benchmark was stopped");
     }
