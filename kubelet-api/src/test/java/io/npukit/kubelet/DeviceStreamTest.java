@@ -37,6 +37,22 @@ class DeviceStreamTest extends NodeFixture {
   }
 
   @Test
+  void anUnchangedListIsSentOnceMoreOnRequest() throws Exception {
+    StandInKubelet kubelet = kubelet();
+    DevicePluginServer server = connect(kubelet, builder(ECHO));
+    long first = kubelet.awaitAllocatable(RESOURCE, 4).arrivalNanos();
+
+    server.resend();
+    kubelet.awaitList(RESOURCE, list -> list.arrivalNanos() != first);
+    server.publish(devices(4));
+    kubelet.allocate(RESOURCE, List.of("w0"));
+    server.publish(devices(5));
+    kubelet.awaitAllocatable(RESOURCE, 5);
+
+    assertThat(kubelet.lists(RESOURCE)).map(list -> list.ids().size()).containsExactly(4, 4, 5);
+  }
+
+  @Test
   void aSlowReaderSkipsToTheLatestListAndDelaysNobody() throws Exception {
     StandInKubelet kubelet = kubelet();
     DevicePluginServer server = connect(kubelet, builder(ECHO));

@@ -108,7 +108,7 @@ class LifeCycleIT {
     "-version, 0, 'device-plugin version: v[0-9.]+_linux-(x86_64|aarch64)'",
     "-h, 0, '.*-volcanoType.*-metricsAddress.*|.*-metricsAddress.*-volcanoType.*'",
     "-volcanoType false -maxAge=1, 2, '(?=.*-volcanoType=false)(?=.*-maxAge).*'",
-    "-fdFlag=true, 2, '.*-fdFlag.*'",
+    "-hotReset=1, 2, '.*-hotReset=2.*'",
     "-stateDir=/dev/null/state, 1, '.*Critical.*/dev/null/state.*-stateDir.*'"
   })
   void aCommandThatDoesNotServeSaysWhyAndExits(String flags, int status, String output)

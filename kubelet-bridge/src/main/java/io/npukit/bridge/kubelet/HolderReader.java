@@ -40,6 +40,7 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   private final Runnable resendList;
   private final long startNanos = System.nanoTime();
   private volatile Set<Token> checkpointed = Set.of();
+  private volatile boolean leftovers;
   private final PodResourcesClient podResources;
   private final Set<String> failing = ConcurrentHashMap.newKeySet();
   private final Semaphore allocated = new Semaphore(0);
@@ -62,6 +63,11 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   void start() {
     upkeep.setDaemon(true);
     upkeep.start();
+  }
+
+  /** Takes the latest answer of {@link Offers#hasLeftovers}. */
+  void noteLeftovers(boolean present) {
+    leftovers = present;
   }
 
   void lookSoon() {
@@ -118,12 +124,12 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
           allocated.drainPermits();
         }
         Duration now = Duration.ofNanos(System.nanoTime() - startNanos);
-        pace.note(Pace.Urgency.of(node.snapshot()), sight, now);
+        pace.note(Pace.Urgency.of(node.snapshot(), leftovers), sight, now);
         if (called || again || now.minus(lookedAt).compareTo(pace.period(now)) >= 0) {
           Optional<Set<Token>> listed = look().map(HolderReader::tokensOf);
           sight = new Pace.Sight(checkpointed, listed);
           lookedAt = now;
-          pace.note(Pace.Urgency.of(node.snapshot()), sight, now);
+          pace.note(Pace.Urgency.of(node.snapshot(), leftovers), sight, now);
           if (pace.takePrompt(now)) {
             resendList.run();
           }

@@ -6,9 +6,11 @@ import io.npukit.kubelet.Device;
 import io.npukit.kubelet.KubeletPaths;
 import io.npukit.node.Arbiter;
 import io.npukit.node.Availability;
+import io.npukit.node.ChipStatus;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSettings;
 import io.npukit.node.NodeSnapshot;
+import io.npukit.node.ledger.Token;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -176,11 +178,11 @@ public final class KubeletBridge implements AutoCloseable {
   private void publish(Serving with) {
     NodeSnapshot now = node.snapshot();
     Map<DeviceNames, List<Device>> lists = new LinkedHashMap<>();
-    with.offers()
-        .of(now)
-        .forEach(
-            (names, tokens) ->
-                lists.put(names, KubeletViews.devices(names, tokens, settings.numaHints())));
+    Map<DeviceNames, Map<Token, ChipStatus>> offered = with.offers().of(now);
+    with.holders().noteLeftovers(Offers.hasLeftovers(now, offered));
+    offered.forEach(
+        (names, tokens) ->
+            lists.put(names, KubeletViews.devices(names, tokens, settings.numaHints())));
     servers.show(lists, with.desk()::pluginFor);
     List<String> told = omissions;
     omissions = with.offers().omissions(now);

@@ -76,6 +76,16 @@ final class Offers {
     return offers;
   }
 
+  /**
+   * Returns whether a chip is held by an ID that is not among these offers, as after a change of
+   * flags or the end of a static vNPU. It is kept from pods until the kubelet forgets that ID.
+   */
+  static boolean hasLeftovers(NodeSnapshot node, Map<DeviceNames, Map<Token, ChipStatus>> offers) {
+    Map<Token, PhysicalId> held = node.occupancy().ledger().pairs();
+    offers.values().forEach(tokens -> held.keySet().removeAll(tokens.keySet()));
+    return node.listed().stream().anyMatch(chip -> held.containsValue(chip.id()));
+  }
+
   /** Returns what an admin might expect to be offered and is not, in words. */
   List<String> omissions(NodeSnapshot node) {
     List<String> omissions = new ArrayList<>();

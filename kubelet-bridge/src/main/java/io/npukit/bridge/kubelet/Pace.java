@@ -22,9 +22,9 @@ final class Pace {
     AWAITING_IDLENESS,
     RESETTING;
 
-    static Urgency of(NodeSnapshot node) {
+    static Urgency of(NodeSnapshot node, boolean leftovers) {
       if (!node.awaitsIdleness()) {
-        return NONE;
+        return leftovers ? AWAITING_IDLENESS : NONE;
       }
       return node.chips().stream()
               .flatMap(chip -> chip.reset().stream())

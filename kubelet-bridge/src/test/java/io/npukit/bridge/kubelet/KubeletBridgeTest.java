@@ -15,6 +15,7 @@ import io.npukit.node.NodeSettings;
 import io.npukit.node.Placer;
 import io.npukit.testkit.kubelet.Allocation;
 import io.npukit.testkit.kubelet.ContainerRequest;
+import io.npukit.testkit.kubelet.PodId;
 import io.npukit.testkit.kubelet.StandInKubelet;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,6 +29,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class KubeletBridgeTest {
   private static final String NPU = "huawei.com/Ascend910";
@@ -169,6 +172,42 @@ class KubeletBridgeTest {
 
     assertThat(root.resolve("run/cdi/npukit.json")).exists();
     assertThat(outside).isEmptyDirectory();
+  }
+
+  @Test
+  void whileAResetWaitsTheKubeletIsPromptedToDropAnEndedPod() {
+    seed(NPU, "Ascend910-3");
+    settings = settings.with(NodeSettings.Option.HOT_RESET, true);
+    serve(false);
+    driver.raise(new PhysicalId(3), FaultCode.parse("8C044E00"));
+    await().atMost(PATIENCE).until(() -> node.snapshot().awaitsIdleness());
+    assertThat(kubelet.lists(NPU)).hasSize(1);
+
+    kubelet.finish("default/old");
+
+    await().atMost(PATIENCE).until(() -> node.snapshot().occupancy().held().isEmpty());
+    assertThat(kubelet.lists(NPU).get(1).devices()).isEqualTo(kubelet.lists(NPU).get(0).devices());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"huawei.com/Ascend910, Ascend910-0-1", "huawei.com/Ascend910-2c, Ascend910-2c-100-0"})
+  void aChipHeldByAnotherKindOfIdIsKeptFromPodsUntilItsPodEnds(String resource, String id) {
+    seed(resource, id);
+    serve(false);
+
+    assertThat(kubelet.prefer(NPU, ids(0, 4), List.of(), 1)).isEqualTo(ids(4));
+    assertThatThrownBy(() -> kubelet.allocate(NPU, ids(0))).hasMessageContaining("in use");
+
+    kubelet.finish("default/old");
+    await().atMost(PATIENCE).until(() -> node.snapshot().occupancy().held().isEmpty());
+    assertThat(kubelet.allocate(NPU, ids(0)).env()).containsEntry("ASCEND_VISIBLE_DEVICES", "0");
+  }
+
+  private void seed(String resource, String id) {
+    kubelet.seed(
+        new PodId("default", "old", "uid-of-old"),
+        List.of(ContainerRequest.app("main", resource, 1)),
+        Map.of("main", Allocation.ofEnv(List.of(id), Map.of())));
   }
 
   private void serve(boolean rejectIllegal) {
