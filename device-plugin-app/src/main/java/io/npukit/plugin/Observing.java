@@ -28,7 +28,8 @@ final class Observing implements Mode {
     api.start(
         () -> true,
         (client, publishing) -> {
-          NodeObserver started = NodeObserver.start(node, client, publishing);
+          NodeObserver started =
+              NodeObserver.start(node, client, Wiring.named(publishing, settings, names));
           mode.observer = Optional.of(started);
           return started;
         });

@@ -26,7 +26,8 @@ record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
         it ->
             it.start(
                 () -> bridge.problem().isEmpty(),
-                (client, publishing) -> NodePublisher.start(node, client, publishing)));
+                (client, publishing) ->
+                    NodePublisher.start(node, client, Wiring.named(publishing, settings, names))));
     return new Serving(bridge, false);
   }
 
@@ -39,7 +40,8 @@ record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
     api.start(
         () -> true,
         (client, publishing) -> {
-          NodePublisher publisher = NodePublisher.start(node, client, publishing);
+          NodePublisher publisher =
+              NodePublisher.start(node, client, Wiring.named(publishing, settings, names));
           arbiter.connect(publisher);
           return publisher;
         });

@@ -20,6 +20,7 @@ import io.npukit.volcano.NameCustomization;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Turns the command line and the environment into the libraries' settings. Pure. */
 final class Wiring {
@@ -69,6 +70,23 @@ final class Wiring {
         flags.listWatchPeriod(),
         flags.holdsRecovered(),
         flags.podUidAsServerId() ? ServerId.POD_UID : ServerId.NODE_IP);
+  }
+
+  /** Gives the published type the names under which pods ask the kubelet for it. */
+  static PublishSettings named(PublishSettings plain, Settings flags, NameCustomization names) {
+    return new PublishSettings(
+        plain.reporter(),
+        plain.pollPeriod(),
+        plain.holdsRecovered(),
+        plain.serverId(),
+        type -> publicType(type, flags, names));
+  }
+
+  private static DeviceType publicType(DeviceType type, Settings flags, NameCustomization names) {
+    DeviceType edge = new DeviceType("davinci-mini");
+    return flags.features().edge() && type.name().equals("Ascend310")
+        ? type.renamed(edge.resource(), edge.prefix(), Optional.empty())
+        : names.apply(type);
   }
 
   private static Injection injection(Settings flags, Map<String, String> environment) {

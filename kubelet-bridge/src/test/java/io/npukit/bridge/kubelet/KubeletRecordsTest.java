@@ -64,7 +64,8 @@ class KubeletRecordsTest {
   void aContainerWithTwoResourcesHoldsTheTokensOfBoth() {
     assertThat(
             listed(
-                new ContainerDevices("default", "pod", "main", "huawei.com/Ascend310P-V", List.of("Ascend310P-V-2")),
+                new ContainerDevices(
+                    "default", "pod", "main", "huawei.com/Ascend310P-V", List.of("Ascend310P-V-2")),
                 new ContainerDevices("default", "pod", "main", "example.com/npu", List.of("npu0"))))
         .isEqualTo(Map.of("main", Set.of(Token.of(0), Token.of(2))));
   }
