@@ -20,7 +20,7 @@ final class AdminTransitions {
               holds.chips().withShown(lists.chips()), holds.links().withShown(lists.links())));
     }
     if (input instanceof Input.Separated order) {
-      return state.with(holds.withSeparated(holds.separated().plus(Set.of(order.chip()))));
+      return state.with(holds.withSeparated(holds.separated().plusAnew(order.chip())));
     }
     if (input instanceof Input.Released order) {
       return release(state, order.chip());

@@ -10,6 +10,7 @@ import io.npukit.node.ledger.PodName;
 import io.npukit.node.vnpu.Slice;
 import io.npukit.node.vnpu.SliceRules;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,9 @@ import org.slf4j.LoggerFactory;
  */
 final class Carver {
   private static final Logger LOG = LoggerFactory.getLogger(Carver.class);
+
+  /** The driver's answer when an ID is taken, a template is unknown or a chip has no room. */
+  private static final int REFUSED = -8001;
 
   private final Driver driver;
   private final NodeStore store;
@@ -52,7 +56,7 @@ final class Carver {
         new SliceRules(
                 chip,
                 listed.value(),
-                ChipPoller.known(processes),
+                ChipReader.known(processes),
                 state.slices(),
                 occupancy,
                 state.tenancy().idleness(occupancy, store.now()),
@@ -95,18 +99,32 @@ final class Carver {
           pod);
       return slice.madeAs(vnpu.value());
     }
-    if (!(made instanceof Reading.Stalled)) {
+    if (!mayHaveBeenMade(slice, made)) {
       store.apply(new Input.SliceForgotten(id));
     }
     throw new RefusalException(
         "The driver did not make it: " + made.describe() + ". Check it with npu-smi.");
   }
 
+  /** A call can fail after it has taken effect. A refused one has not, whatever has its ID now. */
+  private boolean mayHaveBeenMade(Slice slice, Reading<Vnpu> outcome) {
+    if (outcome instanceof Reading.Failed<Vnpu> failed && failed.code().value() != REFUSED) {
+      return list(slice.chip())
+          .toOptional()
+          .map(all -> all.stream().anyMatch(slice::is))
+          .orElse(true);
+    }
+    return outcome instanceof Reading.Stalled;
+  }
+
   private void take(SliceRules.Step step) {
     Slice slice = step.slice();
     switch (step.action()) {
       case RECORD -> store.apply(new Input.SliceRecorded(slice));
-      case FORGET -> store.apply(new Input.SliceForgotten(slice.id()));
+      case FORGET -> {
+        complaints.remove(slice.id());
+        store.apply(new Input.SliceForgotten(slice.id()));
+      }
       case DESTROY -> report(slice, "Destroyed", "destroy", destroy(slice));
       case RESTORE -> report(slice, "Restored", "restore", make(slice));
     }
@@ -120,6 +138,9 @@ final class Carver {
                 driver.createVnpu(
                     record.chip().address(), slice.id(), slice.template(), slice.group()));
     made.toOptional().ifPresent(vnpu -> store.apply(new Input.SliceRecorded(slice.madeAs(vnpu))));
+    if (made instanceof Reading.Stalled) {
+      store.apply(new Input.SliceRecorded(slice.unmade()));
+    }
     return made;
   }
 
@@ -145,8 +166,11 @@ final class Carver {
   }
 
   private Reading<List<Vnpu>> list(PhysicalId chip) {
+    Instant startedAt = store.now();
     Reading<List<Vnpu>> present = ask(chip, record -> driver.vnpus(record.chip().address()));
-    present.toOptional().ifPresent(vnpus -> store.apply(new Input.VnpusListed(chip, vnpus)));
+    present
+        .toOptional()
+        .ifPresent(vnpus -> store.apply(new Input.VnpusListed(chip, startedAt, vnpus)));
     return present;
   }
 

@@ -13,14 +13,20 @@ import java.util.Optional;
 record ChipDetails(
     boolean inspected,
     Optional<List<Vnpu>> vnpus,
+    Instant vnpusAskedAt,
     Optional<Processes> processes,
     boolean linkUp,
     Optional<Capacity> capacity,
     Optional<Addressing> addressing) {
-
   static final ChipDetails UNKNOWN =
       new ChipDetails(
-          false, Optional.empty(), Optional.empty(), true, Optional.empty(), Optional.empty());
+          false,
+          Optional.empty(),
+          Instant.EPOCH,
+          Optional.empty(),
+          true,
+          Optional.empty(),
+          Optional.empty());
 
   record Processes(int count, Instant askedAt) {}
 
@@ -32,6 +38,7 @@ record ChipDetails(
     return new ChipDetails(
         true,
         vnpus,
+        vnpusAskedAt,
         answers
             .processes()
             .map(count -> new Processes(count, answers.startedAt()))
@@ -41,17 +48,37 @@ record ChipDetails(
         addressing);
   }
 
-  ChipDetails withVnpus(List<Vnpu> listed) {
-    return new ChipDetails(
-        inspected, Optional.of(List.copyOf(listed)), processes, linkUp, capacity, addressing);
+  ChipDetails with(Input.VnpusListed listed) {
+    return listed.startedAt().isBefore(vnpusAskedAt)
+        ? this
+        : new ChipDetails(
+            inspected,
+            Optional.of(List.copyOf(listed.vnpus())),
+            listed.startedAt(),
+            processes,
+            linkUp,
+            capacity,
+            addressing);
+  }
+
+  /** Returns whether the two differ at most in when they were asked for. */
+  boolean saysTheSameAs(ChipDetails other) {
+    return inspected == other.inspected
+        && linkUp == other.linkUp
+        && processCount() == other.processCount()
+        && vnpus.equals(other.vnpus)
+        && capacity.equals(other.capacity)
+        && addressing.equals(other.addressing);
   }
 
   ChipDetails with(Capacity measured) {
-    return new ChipDetails(inspected, vnpus, processes, linkUp, Optional.of(measured), addressing);
+    return new ChipDetails(
+        inspected, vnpus, vnpusAskedAt, processes, linkUp, Optional.of(measured), addressing);
   }
 
   ChipDetails with(Addressing answers) {
     Addressing known = addressing.map(old -> old.updatedBy(answers)).orElse(answers);
-    return new ChipDetails(inspected, vnpus, processes, linkUp, capacity, Optional.of(known));
+    return new ChipDetails(
+        inspected, vnpus, vnpusAskedAt, processes, linkUp, capacity, Optional.of(known));
   }
 }

@@ -1,7 +1,5 @@
 package io.npukit.node;
 
-import static java.util.stream.Collectors.joining;
-
 import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.node.ledger.Occupancy;
@@ -15,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /** Decides what a chip may be used for, from its own record, its holder and its holds. Pure. */
 record ChipJudge(NodeState node, Occupancy occupancy, Instant now) {
@@ -32,10 +31,15 @@ record ChipJudge(NodeState node, Occupancy occupancy, Instant now) {
   ChipStatus judge(ChipRecord record) {
     PhysicalId id = record.id();
     List<Fault> faults = faults(record);
-    Optional<ResetStatus> reset = resetRules().status(node.resets(), id);
+    Optional<ResetStatus> reset =
+        node.resets().concerns(id) ? resetRules().status(node.resets(), id) : Optional.empty();
     Verdict verdict = verdict(record, faults);
     if (verdict.availability() != Availability.UNLISTED && node.resets().runOf(id).isPresent()) {
-      verdict = new Verdict(Availability.WITHDRAWN, reset.orElseThrow().text());
+      // A pod holds such a chip only if the run is long over, and its end could not be saved.
+      boolean spared = verdict.availability().listedHealthy() && occupancy.held().contains(id);
+      verdict =
+          new Verdict(
+              spared ? Availability.DRAINING : Availability.WITHDRAWN, reset.orElseThrow().text());
     } else if (verdict.availability() == Availability.DRAINING && !inUse(record)) {
       verdict = new Verdict(Availability.WITHDRAWN, verdict.reason());
     }
@@ -127,7 +131,7 @@ record ChipJudge(NodeState node, Occupancy occupancy, Instant now) {
   }
 
   private Optional<String> whySeparated(ChipRecord record) {
-    Optional<Escalation> rule = new FaultReader(node.faults()).separation(record);
+    Optional<Escalation> rule = new FaultReader(node.faults()).separation(record.id());
     if (rule.isEmpty() && !node.holds().separated().chips().contains(record.id())) {
       return Optional.empty();
     }
@@ -222,23 +226,22 @@ record ChipJudge(NodeState node, Occupancy occupancy, Instant now) {
   }
 
   private Optional<String> describe(ChipRecord record, List<Fault> faults, Availability effect) {
-    if (faults.isEmpty()) {
-      return Optional.empty();
+    StringJoiner text = new StringJoiner(", ");
+    for (Fault fault : faults) {
+      if (effectOf(fault) == effect) {
+        text.add(fault.describe() + rulesOn(record, fault));
+      }
     }
-    String text =
-        faults.stream()
-            .filter(fault -> effectOf(fault) == effect)
-            .map(fault -> fault.describe() + rulesOn(record, fault))
-            .collect(joining(", "));
-    return text.isEmpty() ? Optional.empty() : Optional.of(text);
+    return text.length() == 0 ? Optional.empty() : Optional.of(text.toString());
   }
 
   private String rulesOn(ChipRecord record, Fault fault) {
-    return node.faults().of(record.id()).escalations().stream()
-        .filter(rule -> rule.code().equals(fault.code()) && rule.level() == fault.level())
-        .map(rule -> " because " + rule.reason())
-        .findFirst()
-        .orElse("");
+    for (Escalation rule : node.faults().escalationsOf(record.id())) {
+      if (rule.code().equals(fault.code()) && rule.level() == fault.level()) {
+        return " because " + rule.reason();
+      }
+    }
+    return "";
   }
 
   /** A link concerns only jobs across nodes. A reset that we will make can wait for the job. */

@@ -52,6 +52,16 @@ record ChipRecord(
     return active;
   }
 
+  /** Returns whether the two differ at most in when the driver was asked. */
+  boolean saysTheSameAs(ChipRecord other) {
+    return missing == other.missing
+        && passedOver == other.passedOver
+        && answeredAt.isPresent() == other.answeredAt.isPresent()
+        && chip.equals(other.chip)
+        && health.equals(other.health)
+        && details.saysTheSameAs(other.details);
+  }
+
   ChipRecord seenAs(Chip found) {
     return new ChipRecord(found, false, health, answeredAt, details, passedOver);
   }

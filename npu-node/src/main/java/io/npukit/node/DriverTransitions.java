@@ -33,8 +33,7 @@ final class DriverTransitions {
           : state.withChip(answers.chip(), chip -> chip.withDetails(it -> it.with(answers)));
     }
     if (input instanceof Input.VnpusListed listed) {
-      return state.withChip(
-          listed.chip(), chip -> chip.withDetails(it -> it.withVnpus(listed.vnpus())));
+      return state.withChip(listed.chip(), chip -> chip.withDetails(it -> it.with(listed)));
     }
     if (input instanceof Input.Measured measured) {
       return state.withChip(
@@ -72,6 +71,9 @@ final class DriverTransitions {
   }
 
   private static NodeState scanned(NodeState state, Inventory inventory, HostFacts host) {
+    if (isAsBefore(state, inventory, host)) {
+      return state;
+    }
     Map<PhysicalId, ChipRecord> chips = new TreeMap<>();
     state
         .chips()
@@ -95,6 +97,20 @@ final class DriverTransitions {
                 product.map(known -> ContainerSetup.of(known, host, state.settings())),
                 host,
                 inventory.gaps()));
+  }
+
+  private static boolean isAsBefore(NodeState state, Inventory inventory, HostFacts host) {
+    for (Chip chip : inventory.chips()) {
+      ChipRecord known = state.chips().get(chip.physicalId());
+      if (known == null || known.missing() || !known.chip().equals(chip)) {
+        return false;
+      }
+    }
+    Survey survey = state.survey();
+    return inventory.chips().size() == state.chips().size()
+        && survey.driver().equals(DriverStatus.WORKING)
+        && survey.gaps().equals(inventory.gaps())
+        && survey.host().equals(host);
   }
 
   /** A scan with gaps proves a chip gone only if another chip has taken its address. */

@@ -1,9 +1,9 @@
 package io.npukit.node;
 
 import io.npukit.dcmi.FaultCode;
+import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.Severity;
 import io.npukit.node.policy.Escalation;
-import io.npukit.node.policy.FaultHistory;
 import io.npukit.node.policy.FaultPolicy;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +18,13 @@ record FaultReader(FaultState state) {
   /** Returns the faults in order of code, with those that have cleared and a rule still holds. */
   List<Fault> faults(ChipRecord record) {
     HealthRecord health = record.health();
-    FaultHistory history = state.of(record.id());
+    List<Escalation> rules = state.escalationsOf(record.id());
+    if (health.sightings().isEmpty()
+        && !health.lost()
+        && record.details().linkUp()
+        && rules.isEmpty()) {
+      return List.of();
+    }
     Map<FaultCode, Fault> faults = new TreeMap<>();
     if (health.lost()) {
       faults.put(
@@ -36,8 +42,8 @@ record FaultReader(FaultState state) {
                   faults.put(
                       FaultPolicy.LINK_DOWN, new Fault(FaultPolicy.LINK_DOWN, level, true, false)));
     }
-    faults.keySet().removeAll(history.suppressed());
-    for (Escalation rule : history.escalations()) {
+    faults.keySet().removeAll(state.of(record.id()).suppressed());
+    for (Escalation rule : rules) {
       if (rule.level() != FaultLevel.MANUALLY_SEPARATE) {
         faults.merge(
             rule.code(),
@@ -49,15 +55,20 @@ record FaultReader(FaultState state) {
   }
 
   /** Returns the rule that has separated the chip. */
-  Optional<Escalation> separation(ChipRecord record) {
-    return state.of(record.id()).escalations().stream()
-        .filter(rule -> rule.level() == FaultLevel.MANUALLY_SEPARATE)
-        .findFirst();
+  Optional<Escalation> separation(PhysicalId chip) {
+    for (Escalation rule : state.escalationsOf(chip)) {
+      if (rule.level() == FaultLevel.MANUALLY_SEPARATE) {
+        return Optional.of(rule);
+      }
+    }
+    return Optional.empty();
   }
 
   static boolean isLinked(List<Fault> faults) {
-    return faults.stream()
-        .noneMatch(fault -> fault.isLinkDown() && fault.level().compareTo(FaultLevel.HARMLESS) > 0);
+    return faults.isEmpty()
+        || faults.stream()
+            .noneMatch(
+                fault -> fault.isLinkDown() && fault.level().compareTo(FaultLevel.HARMLESS) > 0);
   }
 
   /**

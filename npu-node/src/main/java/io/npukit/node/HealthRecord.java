@@ -171,7 +171,7 @@ record HealthRecord(
     return severity == Severity.MAJOR || severity == Severity.CRITICAL;
   }
 
-  private static boolean saysLost(Reading<?> reading) {
+  static boolean saysLost(Reading<?> reading) {
     return reading instanceof Reading.Failed<?> failed && failed.code().isChipLost();
   }
 

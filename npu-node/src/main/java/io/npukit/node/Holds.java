@@ -32,6 +32,16 @@ record Holds(Held separated, Held chips, Held links, boolean paused) {
       return next.addAll(more) ? new Held(next, shown) : this;
     }
 
+    /**
+     * Holds a chip that the list may still show from an earlier time. A write that takes it off the
+     * list may be under way, and must not pass for the admin's release of this hold.
+     */
+    Held plusAnew(PhysicalId chip) {
+      return chips.contains(chip)
+          ? this
+          : new Held(plus(Set.of(chip)).chips(), difference(shown, Set.of(chip)));
+    }
+
     Held minus(Set<PhysicalId> released) {
       return new Held(difference(chips, released), shown);
     }

@@ -25,6 +25,12 @@ record HostFacts(
   /** Each chip has a block of 16 vNPU IDs, from 100 up. */
   boolean showsVnpuOf(PhysicalId chip) {
     int first = 100 + 16 * chip.value();
-    return IntStream.range(first, first + 16).anyMatch(id -> deviceNodes.contains("vdavinci" + id));
+    for (String node : deviceNodes) {
+      if (node.startsWith("vdavinci")
+          && IntStream.range(first, first + 16).anyMatch(id -> node.equals("vdavinci" + id))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

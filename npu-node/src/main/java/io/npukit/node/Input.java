@@ -22,6 +22,14 @@ import java.util.Set;
 
 /** Something that happened. Inputs are the only way in which the node's state changes. */
 sealed interface Input {
+  /** Returns whether it comes by the clock: a tick, or the outcome of a period's scan. */
+  default boolean marksTime() {
+    return this instanceof Tick
+        || this instanceof Scanned
+        || this instanceof DriverUnavailable
+        || this instanceof InitFailed;
+  }
+
   /** Time has passed. */
   record Tick() implements Input {}
 
@@ -56,8 +64,8 @@ sealed interface Input {
       PhysicalId chip, Instant startedAt, Optional<Integer> processes, Optional<Boolean> linkUp)
       implements FromDriver {}
 
-  /** The driver listed a chip's vNPUs. */
-  record VnpusListed(PhysicalId chip, List<Vnpu> vnpus) implements FromDriver {}
+  /** The driver listed a chip's vNPUs. Of two listings, the one that began later counts. */
+  record VnpusListed(PhysicalId chip, Instant startedAt, List<Vnpu> vnpus) implements FromDriver {}
 
   /** The queries for a chip's size ended. */
   record Measured(PhysicalId chip, Capacity capacity) implements FromDriver {}

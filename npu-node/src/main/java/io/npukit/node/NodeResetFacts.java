@@ -1,7 +1,6 @@
 package io.npukit.node;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.Vnpu;
@@ -10,6 +9,7 @@ import io.npukit.node.reset.ResetFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,29 +19,35 @@ record NodeResetFacts(NodeState node, Idleness idleness) implements ResetFacts {
   /** A chip that is booting, or that someone else is resetting, looks lost too. */
   private static final Duration LOST_PATIENCE = Duration.ofMinutes(1);
 
+  private static final Comparator<FaultLevel> BY_EFFECT =
+      Comparator.comparing(FaultLevel::availability).thenComparing(Comparator.naturalOrder());
+
   @Override
   public Set<PhysicalId> chips() {
-    return node.chips().values().stream()
-        .filter(ChipRecord::hasAnswered)
-        .map(ChipRecord::id)
-        .collect(toSet());
+    Set<PhysicalId> read = new HashSet<>();
+    for (ChipRecord record : node.chips().values()) {
+      if (record.hasAnswered()) {
+        read.add(record.id());
+      }
+    }
+    return read;
   }
 
   /** A chip that the driver no longer lists has no address that is sure to be its own. */
   @Override
   public Optional<Duration> need(PhysicalId chip) {
     ChipRecord record = record(chip);
-    if (!node.settings().has(NodeSettings.Option.HOT_RESET)
-        || !node.polls(record)
-        || node.separated().contains(chip)) {
+    if (!node.settings().has(NodeSettings.Option.HOT_RESET) || !node.polls(record)) {
       return Optional.empty();
     }
-    return switch (worstLevel(record)) {
-      case RETRY_REQUEST, RESTART_JOB -> Optional.of(node.faults().policy().selfHealingTime());
-      case RESTART_CHIP_WHEN_IDLE, RESTART_CHIP ->
-          Optional.of(record.health().lost() ? LOST_PATIENCE : Duration.ZERO);
-      default -> Optional.empty();
-    };
+    Optional<Duration> wait =
+        switch (worstLevel(record)) {
+          case RETRY_REQUEST, RESTART_JOB -> Optional.of(node.faults().policy().selfHealingTime());
+          case RESTART_CHIP_WHEN_IDLE, RESTART_CHIP ->
+              Optional.of(record.health().lost() ? LOST_PATIENCE : Duration.ZERO);
+          default -> Optional.empty();
+        };
+    return wait.filter(any -> !node.isSeparated(chip));
   }
 
   @Override
@@ -70,9 +76,14 @@ record NodeResetFacts(NodeState node, Idleness idleness) implements ResetFacts {
         && node.occupancy().pods().isEmpty()) {
       return Optional.of("the API server has not shown the pods yet");
     }
+    if (!node.survey().gaps().isEmpty()
+        && node.product().orElseThrow().resetScope() != ResetScope.CHIP) {
+      return Optional.of("the driver has not identified every chip that may go down with it");
+    }
     return idleness
         .objection(chip)
         .or(() -> foreignVnpus(record))
+        .or(() -> ownVnpus(record))
         .or(() -> processes(record, askedAfter))
         .or(
             () ->
@@ -104,6 +115,13 @@ record NodeResetFacts(NodeState node, Idleness idleness) implements ResetFacts {
         : Optional.empty();
   }
 
+  /** The driver refuses to reset a split chip, which would use up its attempts. */
+  private Optional<String> ownVnpus(ChipRecord record) {
+    return record.health().lost() || node.slices().on(record.id()).isEmpty()
+        ? Optional.empty()
+        : Optional.of("the vNPU of an ended pod has not been destroyed yet");
+  }
+
   /** A lost chip cannot be asked, and nothing runs on it. */
   private static Optional<String> processes(ChipRecord record, Instant askedAfter) {
     if (record.health().lost()) {
@@ -119,17 +137,13 @@ record NodeResetFacts(NodeState node, Idleness idleness) implements ResetFacts {
 
   /** A fault that spares a running job does not hide one that a reset cures. */
   private FaultLevel worstLevel(ChipRecord record) {
-    List<FaultLevel> levels =
-        new FaultReader(node.faults())
-            .faults(record).stream()
-                .filter(fault -> !fault.isLinkDown())
-                .map(Fault::level)
-                .toList();
-    return levels.stream()
-        .max(
-            Comparator.comparing((FaultLevel level) -> level.availability())
-                .thenComparing(Comparator.naturalOrder()))
-        .orElse(FaultLevel.NONE);
+    FaultLevel worst = FaultLevel.NONE;
+    for (Fault fault : new FaultReader(node.faults()).faults(record)) {
+      if (!fault.isLinkDown() && BY_EFFECT.compare(fault.level(), worst) > 0) {
+        worst = fault.level();
+      }
+    }
+    return worst;
   }
 
   private ChipRecord record(PhysicalId chip) {

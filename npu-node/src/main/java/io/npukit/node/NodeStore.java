@@ -28,13 +28,11 @@ final class NodeStore {
   private synchronized NodeSnapshot apply(Input input, Instant now) {
     NodeState before = state;
     state = Transitions.step(before, input, now);
-    NodeSnapshot next = state.snapshot(now);
-    if (!next.equals(snapshot)) {
-      snapshot = next;
-      notifyAll();
-    } else if (!state.stored().equals(before.stored()) || !state.resets().equals(before.resets())) {
+    NodeSnapshot next = state.snapshotAfter(before, snapshot, input, now);
+    if (!next.equals(snapshot) || !state.remembersTheSameAs(before)) {
       notifyAll();
     }
+    snapshot = next;
     return next;
   }
 
@@ -66,6 +64,11 @@ final class NodeStore {
       wait();
     }
     return state;
+  }
+
+  /** Has the callers of {@link #await} test again, for a test that rests on more than the state. */
+  synchronized void wakeWaiters() {
+    notifyAll();
   }
 
   NodeState state() {

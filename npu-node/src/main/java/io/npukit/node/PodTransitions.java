@@ -5,6 +5,7 @@ import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Tenancy;
 import io.npukit.node.ledger.Token;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 
 /** What the kubelet's and the API server's words do to the state. Pure. */
@@ -18,17 +19,16 @@ final class PodTransitions {
           checkpoint
               .entries()
               .map(it -> tenancy.withCheckpoint(it, now))
-              .orElseGet(tenancy::withoutCheckpoint));
+              .orElseGet(tenancy::withoutCheckpoint),
+          state.occupancy().pods());
     }
     if (input instanceof Input.Listed listing) {
       return state.with(
-          listing
-              .pods()
-              .map(it -> tenancy.withListing(it, now))
-              .orElseGet(tenancy::withoutListing));
+          listing.pods().map(it -> tenancy.withListing(it, now)).orElseGet(tenancy::withoutListing),
+          state.occupancy().pods());
     }
     if (input instanceof Input.PodsSeen seen) {
-      return state.with(tenancy.withPods(seen.pods(), now));
+      return state.with(tenancy.withPods(seen.pods(), now), Optional.of(seen.pods()));
     }
     if (input instanceof Input.Offered offer) {
       Set<PhysicalId> chips = state.occupancy().aliases().chipsOf(offer.tokens());

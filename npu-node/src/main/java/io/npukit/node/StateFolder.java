@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +25,7 @@ final class StateFolder {
   private final StateFile<Map<PhysicalId, FaultHistory>> histories;
   private final StateFile<Resets> resets;
   private final StateFile<List<Slice>> slices;
+  private volatile Optional<Stored> written = Optional.empty();
 
   StateFolder(Path folder) {
     this.ledger = new StateFile<>(folder, new LedgerFormat());
@@ -36,26 +39,47 @@ final class StateFolder {
     return new Stored(ledger.load(), holds.load(), histories.load(), resets.load(), slices.load());
   }
 
-  /** Writes what has changed. The state is read under the lock, so an older one never wins. */
+  /**
+   * Writes what has changed, to every file that takes it. The state is read under the lock, so an
+   * older one never wins.
+   */
   synchronized void save(NodeStore store) throws IOException {
     Stored now = store.state().stored();
-    holds.save(now.holds());
-    ledger.save(now.ledger());
-    slices.save(now.slices());
-    resets.save(now.resets());
-    histories.save(now.histories());
+    Optional<IOException> failure =
+        Stream.of(
+                write(holds, now.holds()),
+                write(ledger, now.ledger()),
+                write(slices, now.slices()),
+                write(resets, now.resets()),
+                write(histories, now.histories()))
+            .flatMap(Optional::stream)
+            .findFirst();
+    written = failure.isEmpty() ? Optional.of(now) : Optional.empty();
+    // The state may have gone back to what it was before, which alone would wake nobody.
+    store.wakeWaiters();
+    if (failure.isPresent()) {
+      throw failure.get();
+    }
+  }
+
+  private static <T> Optional<IOException> write(StateFile<T> file, T value) {
+    try {
+      file.save(value);
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.of(e);
+    }
   }
 
   /** Saves each change, trying again after a failure, until the thread is interrupted. */
   void keepSaved(NodeStore store) {
     try {
       for (boolean failing = false; ; ) {
-        Stored seen = store.state().stored();
         failing = !trySaving(store, failing);
         if (failing) {
           Thread.sleep(RETRY_MILLIS);
         } else {
-          store.await(state -> !state.stored().equals(seen));
+          store.await(state -> !written.equals(Optional.of(state.stored())));
         }
       }
     } catch (InterruptedException e) {

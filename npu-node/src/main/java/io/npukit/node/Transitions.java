@@ -6,7 +6,6 @@ import io.npukit.dcmi.PhysicalId;
 import io.npukit.node.reset.Resets;
 import io.npukit.node.reset.Run;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -16,8 +15,38 @@ final class Transitions {
 
   static NodeState step(NodeState state, Input input, Instant now) {
     NodeState next = apply(state.with(state.tenancy().at(now)), input, now);
-    next = noteFailures(applyRules(next, now), now);
-    return forgetPassingOver(advanceResets(next, now), now);
+    if (repeatsWhatIsKnown(input, state, next)) {
+      return next;
+    }
+    for (ChipRecord chip : next.chips().values()) {
+      if (concerns(input, chip.id()) || next.faults().of(chip.id()).isTimed()) {
+        next = applyRules(next, chip, now);
+      }
+    }
+    return forgetPassingOver(noteFailures(advanceResets(next, now), now), now);
+  }
+
+  /**
+   * Most inputs only show that an answer still holds. A reset under way waits for just that; all
+   * else that goes by time follows the ticks and the scans.
+   */
+  private static boolean repeatsWhatIsKnown(Input input, NodeState before, NodeState after) {
+    return !input.marksTime() && after.resets().run().isEmpty() && after.saysTheSameAs(before);
+  }
+
+  /** Returns whether the input may change what the fault rules make of the chip. */
+  private static boolean concerns(Input input, PhysicalId chip) {
+    if (input instanceof Input.Polled poll) {
+      return poll.chip().equals(chip);
+    }
+    if (input instanceof Input.Inspected answers) {
+      return answers.chip().equals(chip);
+    }
+    if (input instanceof Input.Signalled signal) {
+      return signal.event().chip().equals(chip);
+    }
+    return (input.marksTime() && !(input instanceof Input.Tick))
+        || input instanceof Input.FromAdmin;
   }
 
   private static NodeState apply(NodeState state, Input input, Instant now) {
@@ -54,21 +83,25 @@ final class Transitions {
     };
   }
 
-  /** A separation with no end joins the holds, which no other file can give back. */
-  private static NodeState applyRules(NodeState state, Instant now) {
-    FaultState faults = state.faults();
-    Set<PhysicalId> separated = new HashSet<>();
-    for (ChipRecord chip : state.chips().values()) {
-      if (!isUnderReset(state, chip)) {
-        faults = faults.observing(chip, now);
-      }
-      if (new FaultReader(faults).separation(chip).filter(it -> it.until().isEmpty()).isPresent()) {
-        separated.add(chip.id());
-      }
+  /**
+   * A separation with no end joins the holds, which no other file can give back. Whether it has an
+   * end shows only once its fault has passed.
+   */
+  private static NodeState applyRules(NodeState state, ChipRecord chip, Instant now) {
+    if (isUnderReset(state, chip) || !chip.hasAnswered()) {
+      return state;
     }
-    return state
-        .with(faults)
-        .with(state.holds().withSeparated(state.holds().separated().plus(separated)));
+    FaultState faults = state.faults().observing(chip, now);
+    Holds holds = state.holds();
+    boolean endless =
+        new FaultReader(faults)
+            .separation(chip.id())
+            .filter(rule -> rule.until().isEmpty() && !chip.activeCodes().contains(rule.code()))
+            .isPresent();
+    NodeState next = state.with(faults);
+    return endless
+        ? next.with(holds.withSeparated(holds.separated().plus(Set.of(chip.id()))))
+        : next;
   }
 
   private static NodeState noteFailures(NodeState state, Instant now) {
@@ -94,13 +127,11 @@ final class Transitions {
   }
 
   private static NodeState forgetPassingOver(NodeState state, Instant now) {
-    if (where(state, ChipRecord::passedOver).isEmpty()) {
-      return state;
-    }
-    ChipJudge judge = new ChipJudge(state, now);
     NodeState next = state;
-    for (PhysicalId chip : where(state, it -> it.passedOver() && judge.isAvailable(it))) {
-      next = next.withChip(chip, fit -> fit.withPassedOver(false));
+    for (ChipRecord chip : state.chips().values()) {
+      if (chip.passedOver() && new ChipJudge(state, now).isAvailable(chip)) {
+        next = next.withChip(chip.id(), fit -> fit.withPassedOver(false));
+      }
     }
     return next;
   }

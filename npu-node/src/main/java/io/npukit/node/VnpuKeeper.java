@@ -8,6 +8,7 @@ import io.npukit.node.ledger.PodName;
 import io.npukit.node.vnpu.Slice;
 import io.npukit.node.vnpu.SliceRules;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +25,11 @@ final class VnpuKeeper implements Runnable {
   /** The scheduler gives a pod's cores away as soon as it ends, before its vNPU can be gone. */
   private static final Duration PATIENCE = Duration.ofSeconds(15);
 
+  /** Lets a little time pass, in which the sources may show that a pod has ended. */
+  interface Pause {
+    void take() throws InterruptedException;
+  }
+
   private interface Attempt<T> {
     /**
      * Tries once, on a chip that has just been tended.
@@ -35,9 +41,15 @@ final class VnpuKeeper implements Runnable {
 
   private final NodeStore store;
   private final Carver carver;
+  private final Pause pause;
   private final Lock lock = new ReentrantLock(true);
 
   VnpuKeeper(NodeStore store, Carver carver) {
+    this(store, carver, () -> Thread.sleep(RETRY_MILLIS));
+  }
+
+  VnpuKeeper(NodeStore store, Carver carver, Pause pause) {
+    this.pause = pause;
     this.store = store;
     this.carver = carver;
   }
@@ -100,7 +112,7 @@ final class VnpuKeeper implements Runnable {
   }
 
   private <T> T patiently(PhysicalId chip, Attempt<T> attempt) throws RefusalException {
-    long end = System.nanoTime() + PATIENCE.toNanos();
+    Instant end = store.now().plus(PATIENCE);
     try {
       while (true) {
         if (!lock.tryLock(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
@@ -116,13 +128,13 @@ final class VnpuKeeper implements Runnable {
                           new RefusalException(
                               "Its vNPUs cannot be listed: " + present.describe() + ".")));
         } catch (RefusalException e) {
-          if (!hasOrphans(store.state(), chip) || System.nanoTime() - end > 0) {
+          if (!hasOrphans(store.state(), chip) || store.now().isAfter(end)) {
             throw e;
           }
         } finally {
           lock.unlock();
         }
-        Thread.sleep(RETRY_MILLIS);
+        pause.take();
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -14,8 +14,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.npukit.dcmi.CardId;
 import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.Inventory;
+import io.npukit.node.reset.Resets;
+import io.npukit.node.reset.Run;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -92,6 +95,25 @@ class InventoryRulesTest {
         .extracting(ChipStatus::id)
         .containsExactly(id(0), id(4));
     assertThat(node.inspect(1, 0, null, null).snapshot().whole()).hasSize(3);
+  }
+
+  @Test
+  void aSlowListingOfVnpusDoesNotUndoALaterOne() {
+    node.inspect(1, 2, null, null);
+
+    node.apply(new Input.VnpusListed(id(1), node.now.minusMillis(1), List.of()));
+
+    assertThat(node.status(1).vnpus()).hasSize(2);
+  }
+
+  @Test
+  void aResetWhoseEndWasNeverSavedSparesTheJobThatHasComeSince() {
+    Run run = new Run(id(0), ids(0, 1), Run.Phase.BOOTING, node.now);
+    node.hold(1);
+    node.state = node.state.with(new Resets(Optional.of(run), Map.of(), Map.of(), node.now));
+
+    assertThat(node.availability(0)).isEqualTo(WITHDRAWN);
+    assertThat(node.availability(1)).isEqualTo(Availability.DRAINING);
   }
 
   @Test

@@ -150,6 +150,7 @@ final class TestNode {
       apply(
           new Input.VnpusListed(
               id(chip),
+              now,
               IntStream.range(0, vnpus)
                   .mapToObj(
                       slot ->

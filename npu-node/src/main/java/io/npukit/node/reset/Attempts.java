@@ -26,6 +26,9 @@ public record Attempts(List<Instant> times, boolean givenUp) {
   }
 
   Attempts at(Instant now) {
+    if (times.isEmpty()) {
+      return this;
+    }
     return new Attempts(
         times.stream().filter(it -> now.isBefore(it.plus(WINDOW))).toList(), givenUp);
   }

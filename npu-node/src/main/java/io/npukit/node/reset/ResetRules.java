@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeSet;
 
 /** Decides when a reset begins, goes ahead, ends or is given up. */
@@ -23,7 +22,11 @@ public record ResetRules(ResetFacts node, Instant now) {
   /** Returns the resets as they should be now. */
   public Resets advance(Resets resets) {
     Resets next = noteNeeds(resets);
-    return next.run().isPresent() ? follow(next, next.run().get()) : begin(next);
+    if (next.run().isEmpty()) {
+      return begin(next);
+    }
+    Resets followed = follow(next, next.run().get());
+    return followed.run().isPresent() ? followed : noteNeeds(followed);
   }
 
   /** Returns where the chip stands, if resets concern it. */
@@ -70,7 +73,9 @@ public record ResetRules(ResetFacts node, Instant now) {
         needs.put(chip, resets.neededSince().getOrDefault(chip, now));
       }
     }
-    return new Resets(next.run(), next.attempts(), needs, next.notBefore());
+    return needs.equals(next.neededSince())
+        ? next
+        : new Resets(next.run(), next.attempts(), needs, next.notBefore());
   }
 
   private Resets begin(Resets resets) {
@@ -124,15 +129,13 @@ public record ResetRules(ResetFacts node, Instant now) {
   }
 
   private Optional<String> obstacle(PhysicalId cause, Instant askedAfter) {
-    Set<PhysicalId> group = new TreeSet<>(node.group(cause));
-    return group.stream()
-        .flatMap(
-            chip ->
-                node
-                    .objection(chip, askedAfter)
-                    .map(text -> "chip " + chip.value() + ": " + text)
-                    .stream())
-        .findFirst();
+    for (PhysicalId chip : new TreeSet<>(node.group(cause))) {
+      Optional<String> objection = node.objection(chip, askedAfter);
+      if (objection.isPresent()) {
+        return Optional.of("chip " + chip.value() + ": " + objection.get());
+      }
+    }
+    return Optional.empty();
   }
 
   private static String describe(Run run) {

@@ -56,6 +56,11 @@ public record Resets(
     return run.filter(it -> it.group().contains(chip));
   }
 
+  /** Returns whether the chip needs a reset, takes part in one, or has been given up. */
+  public boolean concerns(PhysicalId chip) {
+    return neededSince.containsKey(chip) || runOf(chip).isPresent() || of(chip).givenUp();
+  }
+
   /** A pod wants these chips, which ends a run that has not begun. */
   public Resets yieldingTo(Set<PhysicalId> chips, Instant now) {
     return in(Run.Phase.WITHDRAWN)

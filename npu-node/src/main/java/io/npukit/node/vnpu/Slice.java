@@ -30,4 +30,9 @@ public record Slice(
   public Slice madeAs(Vnpu vnpu) {
     return new Slice(id, chip, template, vnpu.group(), podUid, pod, true);
   }
+
+  /** Returns this slice as one that the driver has been asked for, and may still make. */
+  public Slice unmade() {
+    return new Slice(id, chip, template, group, podUid, pod, false);
+  }
 }

@@ -3,11 +3,13 @@ package io.npukit.node.vnpu;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.Vnpu;
 import io.npukit.node.ledger.Idleness;
+import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.Occupancy;
 import io.npukit.node.ledger.PodFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -65,7 +67,9 @@ public record SliceRules(
   private Optional<Step> step(Slice slice) {
     Optional<Vnpu> found = present.stream().filter(it -> it.id().equals(slice.id())).findFirst();
     if (found.isPresent() && !slice.is(found.get())) {
-      return Optional.of(new Step(Action.FORGET, slice));
+      // While the pod lives it names this ID, and without our record it would adopt the stranger.
+      boolean over = occupancy.pods().isPresent() && !isAssigned(slice, occupancy);
+      return over ? Optional.of(new Step(Action.FORGET, slice)) : Optional.empty();
     }
     if (found.isPresent() && !slice.equals(slice.madeAs(found.get()))) {
       return Optional.of(new Step(Action.RECORD, slice.madeAs(found.get())));
@@ -101,7 +105,6 @@ public record SliceRules(
     return !now.isBefore(slices.recordedAt().getOrDefault(slice.id(), now).plus(age));
   }
 
-  /** A pod's word counts once the kubelet has given it this chip: annotations can be copied. */
   private List<Step> adoptions() {
     List<Step> steps = new ArrayList<>();
     Slices known = slices;
@@ -119,15 +122,22 @@ public record SliceRules(
     return steps;
   }
 
-  /** Returns whether a pod that another plugin served names this vNPU, which is not ours yet. */
+  /**
+   * Returns whether a pod that another plugin served names this vNPU, which is not ours yet.
+   * Annotations can be copied, so the pod must have started: by then, one that we served has a
+   * slice on record, or whole chips.
+   */
   public static boolean mayAdopt(
       PodFacts pod, Vnpu vnpu, PhysicalId chip, Slices slices, Occupancy occupancy) {
-    return pod.isLive()
-        && pod.vnpus().contains(vnpu.id())
-        && slices.ofPod(pod.uid()).isEmpty()
-        && !slices.recordedAt().containsKey(vnpu.id())
-        && (occupancy.ledger().of(pod.uid()).chips().contains(chip)
-            || (pod.stage() == PodFacts.Stage.STARTED
-                && occupancy.ledger().of(pod.uid()).isEmpty()));
+    if (pod.stage() != PodFacts.Stage.STARTED
+        || !pod.vnpus().contains(vnpu.id())
+        || slices.recordedAt().containsKey(vnpu.id())
+        || slices.ofPod(pod.uid()).isPresent()) {
+      return false;
+    }
+    Ledger own = occupancy.ledger().of(pod.uid());
+    int held = Collections.frequency(own.pairs().values(), chip);
+    return own.isEmpty()
+        || (held > 0 && held < Collections.frequency(occupancy.aliases().pairs().values(), chip));
   }
 }

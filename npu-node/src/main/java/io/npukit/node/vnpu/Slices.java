@@ -40,12 +40,12 @@ public record Slices(List<Slice> all, Map<VnpuId, Instant> recordedAt) {
     return all.stream().filter(slice -> slice.podUid().equals(podUid)).findFirst();
   }
 
-  /** Adds a slice, or replaces the one with its ID. */
+  /** Adds a slice, or replaces the one with its ID. One that is not made counts as new. */
   public Slices with(Slice slice, Instant now) {
     List<Slice> next = new ArrayList<>(without(slice.id()).all());
     next.add(slice);
     Map<VnpuId, Instant> times = new HashMap<>(recordedAt);
-    times.putIfAbsent(slice.id(), now);
+    times.merge(slice.id(), now, (first, latest) -> slice.made() ? first : latest);
     return new Slices(next, times);
   }
 
