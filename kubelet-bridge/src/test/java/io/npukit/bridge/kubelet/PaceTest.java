@@ -44,10 +44,10 @@ class PaceTest {
   @Test
   void itNeverBacksOffDuringAResetOrWithNoPodLeft() {
     pace.note(RESETTING, HELD, ofSeconds(0));
-    assertThat(pace.period(ofSeconds(600))).isEqualTo(ofSeconds(1));
+    assertThat(pace.period(ofSeconds(601))).isEqualTo(ofSeconds(1));
 
-    pace.note(AWAITING_IDLENESS, ENDED, ofSeconds(600));
-    assertThat(pace.period(ofSeconds(1200))).isEqualTo(ofSeconds(1));
+    pace.note(AWAITING_IDLENESS, ENDED, ofSeconds(601));
+    assertThat(pace.period(ofSeconds(1201))).isEqualTo(ofSeconds(1));
   }
 
   @Test
