@@ -3,6 +3,7 @@ package io.npukit.node;
 import io.npukit.dcmi.PhysicalId;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -23,11 +24,12 @@ record HostFacts(
   }
 
   /** Each chip has a block of 16 vNPU IDs, from 100 up. */
-  boolean showsVnpuOf(PhysicalId chip) {
+  boolean showsVnpuOf(PhysicalId chip, IntPredicate counts) {
     int first = 100 + 16 * chip.value();
     for (String node : deviceNodes) {
       if (node.startsWith("vdavinci")
-          && IntStream.range(first, first + 16).anyMatch(id -> node.equals("vdavinci" + id))) {
+          && IntStream.range(first, first + 16)
+              .anyMatch(id -> node.equals("vdavinci" + id) && counts.test(id))) {
         return true;
       }
     }

@@ -106,7 +106,7 @@ record NodeResetFacts(NodeState node, Idleness idleness) implements ResetFacts {
   private Optional<String> foreignVnpus(ChipRecord record) {
     List<Vnpu> vnpus = record.details().vnpus().orElse(List.of());
     boolean foreign =
-        node.hidesVnpus(record)
+        node.hidesForeignVnpus(record)
             || vnpus.stream()
                 .anyMatch(
                     vnpu -> node.slices().on(record.id()).stream().noneMatch(it -> it.is(vnpu)));

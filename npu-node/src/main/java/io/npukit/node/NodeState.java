@@ -223,7 +223,13 @@ record NodeState(
 
   /** Returns whether device nodes show vNPUs on a chip whose driver has never listed them. */
   boolean hidesVnpus(ChipRecord record) {
-    return record.details().vnpus().isEmpty() && survey.host().showsVnpuOf(record.id());
+    return record.details().vnpus().isEmpty() && survey.host().showsVnpuOf(record.id(), id -> true);
+  }
+
+  /** Returns whether some of those device nodes have an ID that is not on our record. */
+  boolean hidesForeignVnpus(ChipRecord record) {
+    List<Integer> ours = slices.on(record.id()).stream().map(it -> it.id().value()).toList();
+    return hidesVnpus(record) && survey.host().showsVnpuOf(record.id(), id -> !ours.contains(id));
   }
 
   private List<PhysicalId> offeredChips() {
