@@ -20,7 +20,7 @@ class UnsuitableFlagsIT {
   @ParameterizedTest
   @CsvSource({"910-8, Atlas 800 training server", "300I-Duo-8, Atlas 300I Duo"})
   void dynamicVnpusNeedA2OrSingle310PChips(String machine, String product) throws Exception {
-    try (ServerSocket silentApi = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"))) {
+    try (ServerSocket silentApi = new ServerSocket(0, 50, InetAddress.getLoopbackAddress())) {
       rig.node(machine)
           .importKubeConfig(
               URI.create("https://127.0.0.1:" + silentApi.getLocalPort()), Optional.empty(), "t");
