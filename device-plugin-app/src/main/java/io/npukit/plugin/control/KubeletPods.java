@@ -18,7 +18,8 @@ import org.slf4j.LoggerFactory;
 
 /** Asks the kubelet which pods have NPUs. It needs no driver, so a paused plugin can tell too. */
 final class KubeletPods {
-  private static final Duration DEADLINE = Duration.ofSeconds(5);
+  /** In a paused process this is the first use of gRPC, which is slow under a CPU limit. */
+  private static final Duration DEADLINE = Duration.ofSeconds(15);
 
   private KubeletPods() {}
 
