@@ -36,7 +36,7 @@ public final class Rig implements AfterEachCallback {
   public static final String NPU = "huawei.com/Ascend910";
   public static final long SEPARATE = 0x80E18402L;
   static final Path CHECKOUT = Path.of(System.getProperty("npukit.root"));
-  static final String LAUNCHER =
+  public static final String LAUNCHER =
       CHECKOUT.resolve("distribution/target/npukit/bin/device-plugin").toString();
 
   public final Map<String, String> environment = new HashMap<>();
@@ -60,7 +60,7 @@ public final class Rig implements AfterEachCallback {
   }
 
   /** Starts the plugin on a 910 server, and waits for its eight chips. */
-  PluginProcess serve910(String... flags) throws IOException {
+  public PluginProcess serve910(String... flags) throws IOException {
     PluginProcess plugin = node("910-8").start(flags);
     kubelet.awaitAllocatable(NPU, 8);
     return plugin;
@@ -70,7 +70,7 @@ public final class Rig implements AfterEachCallback {
     return start(List.of(LAUNCHER), flags);
   }
 
-  PluginProcess start(List<String> program, String... flags) throws IOException {
+  public PluginProcess start(List<String> program, String... flags) throws IOException {
     // Whatever runs the tests may ignore SIGHUP or SIGINT, and children would inherit that.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
     command.addAll(program);
