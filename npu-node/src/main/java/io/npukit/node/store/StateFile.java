@@ -68,7 +68,7 @@ public final class StateFile<T> {
   public synchronized T load() {
     T value = format.empty();
     try {
-      if (Files.exists(file, NOFOLLOW_LINKS)) {
+      if (isThere()) {
         value = read();
       }
     } catch (IOException | RuntimeException e) {
@@ -98,6 +98,15 @@ public final class StateFile<T> {
     } catch (IOException e) {
       throw new IOException(
           "Cannot write " + file + " (" + e + "). Make room on that disk, or fix its rights.", e);
+    }
+  }
+
+  private boolean isThere() {
+    try {
+      Files.getLastModifiedTime(file, NOFOLLOW_LINKS);
+      return true;
+    } catch (IOException e) {
+      return false;
     }
   }
 
