@@ -32,6 +32,7 @@ public final class LiveNode implements AutoCloseable {
   private final PolicyKeeper policy;
   private final NodeAdmin admin;
   private final Grantor grantor;
+  private final Object granting = new Object();
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
   private LiveNode(NodeSettings settings, DriverSource driver) {
@@ -98,6 +99,16 @@ public final class LiveNode implements AutoCloseable {
   }
 
   /**
+   * Returns the node without a {@linkplain #grant grant} that may yet be taken back. It may wait
+   * for the disk.
+   */
+  public NodeSnapshot settledSnapshot() {
+    synchronized (granting) {
+      return store.snapshot();
+    }
+  }
+
+  /**
    * Waits until the node is {@linkplain NodeSnapshot#surveyed surveyed}, and returns what it is.
    */
   public Product awaitSurvey() throws InterruptedException {
@@ -154,7 +165,9 @@ public final class LiveNode implements AutoCloseable {
    *     cannot be saved
    */
   public void grant(Grant grant) throws RefusalException {
-    grantor.grant(grant);
+    synchronized (granting) {
+      grantor.grant(grant);
+    }
   }
 
   /**

@@ -86,7 +86,7 @@ final class PodAnnotator implements AutoCloseable {
   }
 
   private PodMarks marks() {
-    return new PodMarks(node.snapshot(), type, host.facts(), settings.serverId());
+    return new PodMarks(node.settledSnapshot(), type, host.facts(), settings.serverId());
   }
 
   private void askNode() {
