@@ -145,7 +145,10 @@ public final class KubeletBridge implements AutoCloseable {
     holders.readCheckpoint();
     if (first.listed().stream().anyMatch(chip -> chip.availability() != Availability.AVAILABLE)) {
       // Only then can the holders change the first list; otherwise it does not wait for them.
-      holders.readPodResources();
+      if (holders.readPodResources().isEmpty()) {
+        // On a busy node, loading gRPC's classes alone can use up the first call's deadline.
+        holders.readPodResources();
+      }
       // With neither ledger nor checkpoint, only the pods' annotations tell what a token stands
       // for.
       waitWhile(now -> arbiter.followsPods() && now.occupancy().unexplained(), WAITS_FOR_PODS);
