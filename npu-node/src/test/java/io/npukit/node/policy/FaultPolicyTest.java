@@ -1,5 +1,8 @@
 package io.npukit.node.policy;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.counting;
+import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -40,6 +43,19 @@ class FaultPolicyTest {
             new DurationRule(FaultLevel.DEGRADED, Duration.ofSeconds(30), Duration.ofSeconds(60)));
     assertThat(builtIn)
         .hasToString("353 codes with a level, 42 with a frequency rule, 2 with a duration rule");
+  }
+
+  @Test
+  void theBuiltInTableHasAsManyCodesAtEachLevelAsTheVendorsRelease() {
+    assertThat(BuiltIns.levels().values().stream().collect(groupingBy(FaultLevel::vendorName, counting())))
+        .containsOnly(
+            entry("NotHandleFault", 103L),
+            entry("SubHealthFault", 10L),
+            entry("RestartRequest", 32L),
+            entry("RestartBusiness", 25L),
+            entry("FreeRestartNPU", 17L),
+            entry("RestartNPU", 139L),
+            entry("SeparateNPU", 27L));
   }
 
   @ParameterizedTest
