@@ -30,11 +30,21 @@ final class Claims {
               ? Optional.empty()
               : grant.isOfWholeChips() ? node.whyUnfitWhole(chip) : node.whyUnfit(chip);
       objection = objection.or(() -> tooManyCores(state, node, grant, others, chip));
+      objection = objection.or(() -> heldWhole(node, grant, others, chip));
       if (objection.isPresent()) {
         return objection;
       }
     }
     return Optional.empty();
+  }
+
+  private static Optional<String> heldWhole(NodeSnapshot node, Grant grant, Ledger others, PhysicalId chip) {
+    boolean taken =
+        grant.tokens().stream().anyMatch(Token::isPart)
+            && others.where(Grant::isOfWholeChips).chips().contains(chip);
+    return taken
+        ? Optional.of(node.nameOf(chip) + " is held whole by an older pod. Try again when that has ended")
+        : Optional.empty();
   }
 
   private static Optional<String> tooManyCores(

@@ -61,7 +61,7 @@ public final class LocalArbiter implements Arbiter {
         if (chips.contains(held.getValue()) && !held.getValue().equals(pairs.get(held.getKey()))) {
           throw new RefusalException(
               now.nameOf(held.getValue())
-                  + " is in use under another ID, from a time in Volcano mode. Create the pod again"
+                  + " is in use under another ID, from a time with other flags. Create the pod again"
                   + " when that pod has ended.");
         }
       }

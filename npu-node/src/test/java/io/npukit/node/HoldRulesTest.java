@@ -1,5 +1,8 @@
 package io.npukit.node;
 
+import java.util.Map;
+import io.npukit.node.ledger.Grant;
+import io.npukit.node.ledger.Token;
 import static io.npukit.dcmi.Family.ASCEND_910;
 import static io.npukit.dcmi.Severity.MAJOR;
 import static io.npukit.dcmi.Severity.MINOR;
@@ -73,6 +76,16 @@ class HoldRulesTest {
     node.apply(new Input.RecoveriesShown(ids(), ids(2)));
     node.apply(new Input.RecoveriesShown(ids(), ids()));
     assertThat(node.status(2).networkHealthy()).isTrue();
+  }
+
+  @Test
+  void aChipThatAPodHoldsWholeIsNotSharedOut() {
+    Grant share = Grant.anonymous(Map.of(Token.replica(TestNode.id(0), 1), TestNode.id(0)));
+    assertThat(Claims.objection(node.state, share, node.now)).isEmpty();
+
+    node.claim(0);
+
+    assertThat(Claims.objection(node.state, share, node.now).orElseThrow()).contains("held whole");
   }
 
   @Test
