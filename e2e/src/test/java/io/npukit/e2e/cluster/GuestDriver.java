@@ -20,7 +20,7 @@ record GuestDriver(TestCluster cluster) {
   private static final List<String> SHARED_NODES =
       List.of(node("davinci_manager", 100), node("hisi_hdc", 101), node("devmm_svm", 102));
 
-  /** Returns the nodes that these chips need, in the form of {@link Pod#devices}. */
+  /** Returns the nodes that these chips need, in the form of {@link Container#devices}. */
   static List<String> nodesFor(IntStream chips) {
     return Stream.concat(chips.mapToObj(id -> node("davinci" + id, id)), SHARED_NODES.stream())
         .toList();

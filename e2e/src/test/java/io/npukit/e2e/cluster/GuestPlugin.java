@@ -3,27 +3,41 @@ package io.npukit.e2e.cluster;
 import static io.npukit.e2e.cluster.TestCluster.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.testkit.cluster.VendorRole;
+
 /** The packaged plugin, run as root in the guest through its launcher. */
 final class GuestPlugin {
   private static final String STOPPED = "";
   private static final String START =
       """
       rm -f /run/plugin.status
-      export LD_LIBRARY_PATH=%s
+      export LD_LIBRARY_PATH=%s NODE_NAME=%s
       (
         set +e
-        /opt/npukit/bin/device-plugin -deviceInjection=%s >> /share/plugin.log 2>&1 &
+        /opt/npukit/bin/device-plugin %s >> /share/plugin.log 2>&1 &
         echo $! > /run/plugin.pid
         wait $!
         echo $? > /run/plugin.status
       ) &
       """;
 
-  private final TestCluster cluster;
-  private String injection = STOPPED;
+  private static final String WRITE_KUBECONFIG =
+      """
+      umask 077
+      mkdir -p /etc/npukit
+      cp /share/ca.crt /etc/npukit/
+      sed 's/token: .*/token: %s/' /share/kubeconfig > /etc/npukit/kubeconfig
+      """;
+  private static final String FOR_VOLCANO =
+      "-deviceInjection=nodes -volcanoType=true -kubeConfig=/etc/npukit/kubeconfig";
 
-  GuestPlugin(TestCluster cluster) {
+  private final TestCluster cluster;
+  private final GuestDriver driver;
+  private String flags = STOPPED;
+
+  GuestPlugin(TestCluster cluster, GuestDriver driver) {
     this.cluster = cluster;
+    this.driver = driver;
   }
 
   void install() {
@@ -31,21 +45,53 @@ final class GuestPlugin {
   }
 
   /** Starts the plugin unless it runs in this mode already, and waits for the node's 8 chips. */
-  void ensureRunning(String wantedInjection) {
-    if (!injection.equals(wantedInjection)) {
-      if (!injection.equals(STOPPED)) {
+  void ensureRunning(String injection) {
+    ensureRunningWith("-deviceInjection=" + injection);
+  }
+
+  /** The same in Volcano mode, with the rights of the vendor's v7.3 role. */
+  void ensureRunningForVolcano() {
+    cluster.inGuest(WRITE_KUBECONFIG.formatted(VendorRole.V7_3.grant(cluster.plane())));
+    ensureRunningWith(FOR_VOLCANO);
+  }
+
+  private void ensureRunningWith(String wantedFlags) {
+    if (!flags.equals(wantedFlags)) {
+      if (!flags.equals(STOPPED)) {
         assertThat(terminate()).as("the status after SIGTERM").isZero();
       }
-      cluster.inGuest(START.formatted(GuestDriver.LIBRARY_FOLDER, wantedInjection));
-      injection = wantedInjection;
+      cluster.inGuest(
+          START.formatted(GuestDriver.LIBRARY_FOLDER, cluster.node().name(), wantedFlags));
+      flags = wantedFlags;
     }
     awaitAllocatable(8);
   }
 
   /** Sends SIGTERM, waits until the node offers no chips, and returns the exit status. */
   int terminate() {
-    injection = STOPPED;
-    cluster.inGuest("kill -TERM " + processId());
+    return end("TERM");
+  }
+
+  /** Sends SIGKILL, and waits until the node offers no chips. */
+  void kill() {
+    assertThat(end("KILL")).as("the status after SIGKILL").isEqualTo(128 + 9);
+  }
+
+  /** Waits until a restarted kubelet hears the plugin. Chip 7 must be idle. */
+  void awaitNewKubelet() {
+    // The Node object may still show the old kubelet's count. Only a change proves a new stream.
+    driver.raiseFault(7);
+    try {
+      awaitAllocatable(7);
+    } finally {
+      driver.endFault(7);
+    }
+    awaitAllocatable(8);
+  }
+
+  private int end(String signal) {
+    flags = STOPPED;
+    cluster.inGuest("kill -" + signal + " " + processId());
     patiently("the plugin to end").until(() -> !exitStatus().isEmpty());
     awaitAllocatable(0);
     return Integer.parseInt(exitStatus());
@@ -57,8 +103,7 @@ final class GuestPlugin {
 
   void awaitAllocatable(int chips) {
     patiently(chips + " allocatable chips")
-        .failFast(
-            "The plugin has ended", () -> !injection.equals(STOPPED) && !exitStatus().isEmpty())
+        .failFast("The plugin has ended", () -> !flags.equals(STOPPED) && !exitStatus().isEmpty())
         .untilAsserted(() -> assertThat(chips("allocatable")).isEqualTo(Integer.toString(chips)));
   }
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,7 +20,7 @@ class RealNodeIT {
   @RegisterExtension static final TestCluster CLUSTER = new TestCluster();
 
   private static final GuestDriver DRIVER = new GuestDriver(CLUSTER);
-  private static final GuestPlugin PLUGIN = new GuestPlugin(CLUSTER);
+  private static final GuestPlugin PLUGIN = new GuestPlugin(CLUSTER, DRIVER);
 
   @BeforeAll
   static void install() throws IOException {
@@ -57,19 +58,19 @@ class RealNodeIT {
   void aPodThatAsksForNoChipsSeesNone() {
     PLUGIN.ensureRunning("nodes");
 
-    assertThat(Pod.start(CLUSTER, "plain", 0).devices()).isEmpty();
+    assertThat(Pod.start(CLUSTER, "plain", 0).main().devices()).isEmpty();
   }
 
   @Test
   void fourChipsComeFromOneRingAsDeviceNodes() {
     PLUGIN.ensureRunning("nodes");
 
-    Pod job = startFourChipsBesideOne("nodes");
+    Container job = startFourChipsBesideOne("nodes");
 
-    assertThat(visibleChips(job)).hasSize(4);
+    assertThat(job.visibleChips()).hasSize(4);
     assertThat(job.devices())
         .containsExactlyInAnyOrderElementsOf(
-            GuestDriver.nodesFor(visibleChips(job).stream().mapToInt(Integer::parseInt)));
+            GuestDriver.nodesFor(job.visibleChips().stream().mapToInt(Integer::intValue)));
     assertThat(job.mounts()).noneMatch(mount -> mount.contains(GuestDriver.LIBRARIES));
   }
 
@@ -77,7 +78,7 @@ class RealNodeIT {
   void fourChipsComeFromOneRingThroughCdiWithTheDriverReadOnly() {
     PLUGIN.ensureRunning("cdi");
 
-    Pod job = startFourChipsBesideOne("cdi");
+    Container job = startFourChipsBesideOne("cdi");
 
     assertThat(job.mounts())
         .filteredOn(mount -> mount.contains(" " + GuestDriver.LIBRARIES + " "))
@@ -96,12 +97,12 @@ class RealNodeIT {
     PLUGIN.ensureRunning("nodes");
 
     Pod newcomer = Pod.start(CLUSTER, "newcomer", 4);
-    survivor.awaitHeartbeat();
+    survivor.main().awaitHeartbeat();
     assertThat(survivor.field(".status.phase")).isEqualTo("Running");
     assertThat(survivor.field(".status.containerStatuses[0].containerID")).isEqualTo(container);
-    assertThat(visibleChips(newcomer))
+    assertThat(newcomer.main().visibleChips())
         .hasSize(4)
-        .doesNotContainAnyElementsOf(visibleChips(survivor));
+        .doesNotContainAnyElementsOf(survivor.main().visibleChips());
   }
 
   @Test
@@ -112,7 +113,7 @@ class RealNodeIT {
     try {
       PLUGIN.awaitAllocatable(7);
       assertThat(PLUGIN.chips("capacity")).isEqualTo("8");
-      assertThat(Pod.start(CLUSTER, "around-the-fault", 4).devices())
+      assertThat(Pod.start(CLUSTER, "around-the-fault", 4).main().devices())
           .containsExactlyInAnyOrderElementsOf(GuestDriver.nodesFor(IntStream.range(4, 8)));
     } finally {
       DRIVER.endFault(3);
@@ -125,22 +126,22 @@ class RealNodeIT {
     PLUGIN.ensureRunning("nodes");
 
     CLUSTER.node().restartKubelet();
-    // The Node object may still show the old kubelet's count. Only a change proves a new stream.
-    DRIVER.raiseFault(5);
-    try {
-      PLUGIN.awaitAllocatable(7);
-    } finally {
-      DRIVER.endFault(5);
-    }
-    PLUGIN.awaitAllocatable(8);
+    PLUGIN.awaitNewKubelet();
 
-    assertThat(Pod.start(CLUSTER, "after-restart", 8).devices())
+    assertThat(Pod.start(CLUSTER, "after-restart", 8).main().devices())
         .containsExactlyInAnyOrderElementsOf(GuestDriver.nodesFor(IntStream.range(0, 8)));
   }
 
+  @Nested
+  class WithVolcano extends VolcanoNodeTests {
+    WithVolcano() {
+      super(CLUSTER, PLUGIN);
+    }
+  }
+
   /** The one chip leaves only one legal choice among the 35 sets of four. */
-  private static Pod startFourChipsBesideOne(String mode) {
-    List<String> single = Pod.start(CLUSTER, "one-by-" + mode, 1).devices();
+  private static Container startFourChipsBesideOne(String mode) {
+    List<String> single = Pod.start(CLUSTER, "one-by-" + mode, 1).main().devices();
     int taken =
         IntStream.range(0, 8)
             .filter(chip -> single.containsAll(GuestDriver.nodesFor(IntStream.of(chip))))
@@ -149,17 +150,9 @@ class RealNodeIT {
     assertThat(single)
         .containsExactlyInAnyOrderElementsOf(GuestDriver.nodesFor(IntStream.of(taken)));
 
-    Pod job = Pod.start(CLUSTER, "four-by-" + mode, 4);
+    Container job = Pod.start(CLUSTER, "four-by-" + mode, 4).main();
     IntStream otherRing = taken < 4 ? IntStream.range(4, 8) : IntStream.range(0, 4);
     assertThat(job.devices()).containsExactlyInAnyOrderElementsOf(GuestDriver.nodesFor(otherRing));
     return job;
-  }
-
-  private static List<String> visibleChips(Pod pod) {
-    String prefix = "ASCEND_VISIBLE_DEVICES=";
-    return pod.environment().stream()
-        .filter(variable -> variable.startsWith(prefix))
-        .flatMap(variable -> List.of(variable.substring(prefix.length()).split(",", -1)).stream())
-        .toList();
   }
 }

@@ -10,7 +10,10 @@ import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** A control plane and its node, for the tests of one class. Prints their logs after a failure. */
+/**
+ * A control plane and its node, for the tests of one class and its nested classes. Prints their
+ * logs after a failure.
+ */
 final class TestCluster implements BeforeAllCallback, AfterTestExecutionCallback, AfterAllCallback {
   private ControlPlane plane;
   private QemuNode node;
@@ -39,6 +42,9 @@ final class TestCluster implements BeforeAllCallback, AfterTestExecutionCallback
 
   @Override
   public void beforeAll(ExtensionContext context) {
+    if (isNested(context)) {
+      return;
+    }
     plane = ControlPlane.start();
     node = QemuNode.boot(plane);
   }
@@ -52,6 +58,9 @@ final class TestCluster implements BeforeAllCallback, AfterTestExecutionCallback
 
   @Override
   public void afterAll(ExtensionContext context) {
+    if (isNested(context)) {
+      return;
+    }
     try {
       if (node != null) {
         node.close();
@@ -61,5 +70,9 @@ final class TestCluster implements BeforeAllCallback, AfterTestExecutionCallback
         plane.close();
       }
     }
+  }
+
+  private static boolean isNested(ExtensionContext context) {
+    return context.getRequiredTestClass().isMemberClass();
   }
 }
