@@ -55,16 +55,25 @@ final class GuestPlugin {
     ensureRunningWith(FOR_VOLCANO);
   }
 
+  /** Starts it in Volcano mode on another driver, with more flags, and waits for nothing. */
+  void startForVolcanoOn(String libraryFolder, String moreFlags) {
+    cluster.inGuest(WRITE_KUBECONFIG.formatted(VendorRole.V7_3.grant(cluster.plane())));
+    restart(libraryFolder, FOR_VOLCANO + " " + moreFlags);
+  }
+
   private void ensureRunningWith(String wantedFlags) {
     if (!flags.equals(wantedFlags)) {
-      if (!flags.equals(STOPPED)) {
-        assertThat(terminate()).as("the status after SIGTERM").isZero();
-      }
-      cluster.inGuest(
-          START.formatted(GuestDriver.LIBRARY_FOLDER, cluster.node().name(), wantedFlags));
-      flags = wantedFlags;
+      restart(GuestDriver.LIBRARY_FOLDER, wantedFlags);
     }
     awaitAllocatable(8);
+  }
+
+  private void restart(String libraryFolder, String wantedFlags) {
+    if (!flags.equals(STOPPED)) {
+      assertThat(terminate()).as("the status after SIGTERM").isZero();
+    }
+    cluster.inGuest(START.formatted(libraryFolder, cluster.node().name(), wantedFlags));
+    flags = wantedFlags;
   }
 
   /** Sends SIGTERM, waits until the node offers no chips, and returns the exit status. */
@@ -104,7 +113,8 @@ final class GuestPlugin {
   void awaitAllocatable(int chips) {
     patiently(chips + " allocatable chips")
         .failFast("The plugin has ended", () -> !flags.equals(STOPPED) && !exitStatus().isEmpty())
-        .untilAsserted(() -> assertThat(chips("allocatable")).isEqualTo(Integer.toString(chips)));
+        .untilAsserted(
+            () -> assertThat(Integer.parseInt("0" + chips("allocatable"))).isEqualTo(chips));
   }
 
   /** Returns the node's {@code capacity} or {@code allocatable} count of chips. */

@@ -23,6 +23,7 @@ final class PodManifest {
   private final List<Object> initContainers = new ArrayList<>();
   private final List<Object> containers = new ArrayList<>();
   private final Map<String, Object> spec = new HashMap<>();
+  private final Map<String, String> annotations = new HashMap<>();
 
   PodManifest(TestCluster cluster, String name) {
     this.cluster = cluster;
@@ -36,6 +37,14 @@ final class PodManifest {
 
   PodManifest container(String container, int chips) {
     containers.add(describe(container, chipLimit(chips), REPORT + STAY));
+    return this;
+  }
+
+  /** Adds a container that asks for cores, and binds the pod with this claim as Volcano would. */
+  PodManifest slice(String container, int cores, String claim) {
+    containers.add(describe(container, Map.of("huawei.com/npu-core", cores), REPORT + STAY));
+    annotations.putAll(Map.of("huawei.com/npu-core", claim, "predicate-time", "1"));
+    spec.put("nodeName", cluster.node().name());
     return this;
   }
 
@@ -69,7 +78,15 @@ final class PodManifest {
         Map.of("path", Container.REPORTS + name, "type", "DirectoryOrCreate");
     spec.put("volumes", List.of(Map.of("name", "report", "hostPath", folder)));
     Map<String, Object> pod =
-        Map.of("apiVersion", "v1", "kind", "Pod", "metadata", Map.of("name", name), "spec", spec);
+        Map.of(
+            "apiVersion",
+            "v1",
+            "kind",
+            "Pod",
+            "metadata",
+            Map.of("name", name, "annotations", annotations),
+            "spec",
+            spec);
     cluster.plane().apply(new Gson().toJson(pod));
     return new Pod(cluster, name);
   }

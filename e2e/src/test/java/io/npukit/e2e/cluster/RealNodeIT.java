@@ -133,6 +133,13 @@ class RealNodeIT {
   }
 
   @Nested
+  class ChipLife extends ChipLifeNodeTests {
+    ChipLife() {
+      super(CLUSTER, PLUGIN);
+    }
+  }
+
+  @Nested
   class WithVolcano extends VolcanoNodeTests {
     WithVolcano() {
       super(CLUSTER, PLUGIN);
