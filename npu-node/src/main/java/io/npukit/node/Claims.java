@@ -38,12 +38,14 @@ final class Claims {
     return Optional.empty();
   }
 
-  private static Optional<String> heldWhole(NodeSnapshot node, Grant grant, Ledger others, PhysicalId chip) {
+  private static Optional<String> heldWhole(
+      NodeSnapshot node, Grant grant, Ledger others, PhysicalId chip) {
     boolean taken =
         grant.tokens().stream().anyMatch(Token::isPart)
             && others.where(Grant::isOfWholeChips).chips().contains(chip);
     return taken
-        ? Optional.of(node.nameOf(chip) + " is held whole by an older pod. Try again when that has ended")
+        ? Optional.of(
+            node.nameOf(chip) + " is held whole by an older pod. Try again when that has ended")
         : Optional.empty();
   }
 

@@ -1,8 +1,5 @@
 package io.npukit.node;
 
-import java.util.Map;
-import io.npukit.node.ledger.Grant;
-import io.npukit.node.ledger.Token;
 import static io.npukit.dcmi.Family.ASCEND_910;
 import static io.npukit.dcmi.Severity.MAJOR;
 import static io.npukit.dcmi.Severity.MINOR;
@@ -15,8 +12,11 @@ import static io.npukit.node.TestNode.chips;
 import static io.npukit.node.TestNode.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.node.ledger.Grant;
+import io.npukit.node.ledger.Token;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HoldRulesTest {

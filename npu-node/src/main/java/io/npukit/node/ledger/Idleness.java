@@ -76,7 +76,7 @@ public final class Idleness {
   private Optional<String> unreadable() {
     if (askedAt().isEmpty()) {
       return Optional.of(
-          "the kubelet's pod resources cannot be read; mount /var/lib/kubelet/pod-resources");
+          "the kubelet has not listed its pods; if that lasts, mount /var/lib/kubelet/pod-resources");
     }
     return evidence.reach().checkpointFails()
         ? Optional.of("the kubelet's checkpoint cannot be read")

@@ -1,10 +1,10 @@
 package io.npukit.node.policy;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.counting;
-import static org.assertj.core.api.Assertions.entry;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.entry;
 
 import io.npukit.dcmi.FaultCode;
 import io.npukit.node.FaultLevel;
@@ -47,7 +47,9 @@ class FaultPolicyTest {
 
   @Test
   void theBuiltInTableHasAsManyCodesAtEachLevelAsTheVendorsRelease() {
-    assertThat(BuiltIns.levels().values().stream().collect(groupingBy(FaultLevel::vendorName, counting())))
+    assertThat(
+            BuiltIns.levels().values().stream()
+                .collect(groupingBy(FaultLevel::vendorName, counting())))
         .containsOnly(
             entry("NotHandleFault", 103L),
             entry("SubHealthFault", 10L),
