@@ -14,7 +14,7 @@
   <description>Tests of the packaged product, and on real components.</description>
 
   <properties>
-    <excluded.tests>io/npukit/e2e/cluster/**, io/npukit/e2e/volcano/**</excluded.tests>
+    <excluded.tests>io/npukit/e2e/cluster/**, io/npukit/e2e/volcano/**, io/npukit/e2e/life/**</excluded.tests>
     <!-- These tests mostly wait for a poll, but the emulated node needs the cores to itself. -->
     <test.forks>3</test.forks>
   </properties>
@@ -127,7 +127,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that need Kubernetes, QEMU or grpcurl. scripts/test installs those. -->
+    <!-- Adds the slow tests, and those that need Kubernetes, QEMU or grpcurl, which scripts/test installs. -->
     <profile>
       <id>cluster</id>
       <properties>
