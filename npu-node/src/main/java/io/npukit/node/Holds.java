@@ -37,9 +37,11 @@ record Holds(Held separated, Held chips, Held links, boolean paused) {
      * list may be under way, and must not pass for the admin's release of this hold.
      */
     Held plusAnew(PhysicalId chip) {
-      return chips.contains(chip)
-          ? this
-          : new Held(plus(Set.of(chip)).chips(), difference(shown, Set.of(chip)));
+      return chips.contains(chip) ? this : plus(Set.of(chip)).unshown(Set.of(chip));
+    }
+
+    Held unshown(Set<PhysicalId> fresh) {
+      return new Held(chips, difference(shown, fresh));
     }
 
     Held minus(Set<PhysicalId> released) {

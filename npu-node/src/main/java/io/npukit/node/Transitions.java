@@ -6,6 +6,7 @@ import io.npukit.dcmi.PhysicalId;
 import io.npukit.node.reset.Resets;
 import io.npukit.node.reset.Run;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -23,7 +24,20 @@ final class Transitions {
         next = applyRules(next, chip, now);
       }
     }
+    next = noteNewSeparations(state, next);
     return forgetPassingOver(noteFailures(advanceResets(next, now), now), now);
+  }
+
+  /** The list may still show a chip from before its release, so its leaving ends no new hold. */
+  private static NodeState noteNewSeparations(NodeState before, NodeState after) {
+    Holds.Held held = after.holds().separated();
+    if (held.shown().isEmpty() || after.faults().equals(before.faults())) {
+      return after;
+    }
+    Set<PhysicalId> fresh = new HashSet<>(after.separated());
+    fresh.removeAll(before.separated());
+    fresh.retainAll(before.holds().separated().shown());
+    return after.with(after.holds().withSeparated(held.unshown(fresh)));
   }
 
   /**

@@ -39,6 +39,16 @@ class SeparationTest {
   }
 
   @Test
+  void theWriteThatTellsOfAReleaseDoesNotEndARulesLaterSeparation() {
+    node.apply(new Input.PolicyChanged(TestNode.POLICY.withCustomization(FOR_A_MINUTE)));
+    node.apply(new Input.SeparationsShown(ids(3))).apply(new Input.Released(id(3)));
+
+    node.poll(3, MAJOR, RESTART).apply(new Input.SeparationsShown(ids()));
+
+    assertThat(node.state.separated()).containsExactly(id(3));
+  }
+
+  @Test
   void theWriteThatTellsOfAReleaseDoesNotEndALaterSeparation() {
     node.apply(new Input.SeparationsShown(ids(3))).apply(new Input.Released(id(3)));
 
