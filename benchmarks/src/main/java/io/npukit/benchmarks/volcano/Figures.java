@@ -11,7 +11,7 @@ import java.util.Map;
  * @param justBound admissions that began as soon as the API server had accepted the Binding
  * @param podBytes the mean size of the node's other pods in JSON
  * @param residentBytes the most of all readings
- * @param load the machine's one-minute load average at the end of the timed phases
+ * @param load the machine's one-minute load average after the pods or the faults, if that is higher
  */
 record Figures(
     long awaitedCalls,

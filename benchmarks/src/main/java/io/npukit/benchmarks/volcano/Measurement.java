@@ -25,7 +25,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 
-/** Carries out a plan in one life of the plugin: pods, then faults, then idleness. */
+/** Carries out a plan in one life of the plugin: pods, then idleness, then faults. */
 final class Measurement {
   private static final int CHIPS = 8;
   private static final long FAULT = 0x80E18402L;
@@ -98,9 +98,11 @@ final class Measurement {
       cached.add(runPod(3 * sample + 1, Moment.CACHED).nanos());
       frozen.add(runPod(3 * sample + 2, Moment.CACHED_WITH_THE_SERVER_FROZEN));
     }
-    Samples faults = faults();
-    double load = ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage();
+    double load = loadAverage();
+    // This comes before the faults, whose Events go on trickling out for minutes.
     Figures.Idle idle = idle();
+    Samples faults = faults();
+    load = Math.max(load, loadAverage());
     AuditLog log = rig.auditLog();
     if (log.begunIn(new Span(Instant.EPOCH, Instant.now())).isEmpty()) {
       throw new IllegalStateException("The audit log has no request of " + plan.role().user());
@@ -212,6 +214,10 @@ final class Measurement {
     Span span = new Span(start, Instant.now());
     double cores = plugin.cpuTime().minus(cpuBefore).toNanos() / (double) span.nanos();
     return new Figures.Idle(rig.auditLog().begunIn(span), span.nanos() / 60e9, cores);
+  }
+
+  private static double loadAverage() {
+    return ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage();
   }
 
   /** Reads the plugin's memory, then waits. */
