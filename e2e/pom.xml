@@ -17,6 +17,8 @@
     <excluded.tests>io/npukit/e2e/cluster/**, io/npukit/e2e/volcano/**, io/npukit/e2e/life/**</excluded.tests>
     <!-- These tests mostly wait for a poll, but the emulated node needs the cores to itself. -->
     <test.forks>3</test.forks>
+    <!-- Each restart of the plugin in Volcano mode takes the emulated node minutes. -->
+    <excluded.tags>volcano-node</excluded.tags>
   </properties>
 
   <dependencies>
@@ -105,6 +107,7 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
           <forkCount>${test.forks}</forkCount>
+          <excludedGroups>${excluded.tags}</excludedGroups>
           <trimStackTrace>false</trimStackTrace>
           <excludes>
             <exclude>**/*$*</exclude>

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -140,6 +141,7 @@ class RealNodeIT {
   }
 
   @Nested
+  @Tag("volcano-node")
   class WithVolcano extends VolcanoNodeTests {
     WithVolcano() {
       super(CLUSTER, PLUGIN);
