@@ -3,8 +3,8 @@ package io.npukit.dcmi;
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import com.sun.jna.Structure;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
@@ -42,7 +42,7 @@ final class Binding {
   private static final int MOST_CHIPS_IN_CARD = 4;
   private static final int MOST_FAULTS = 128;
   // The call takes no length. The driver writes up to 64 entries; this leaves it room to grow.
-  private static final int MOST_PROCESSES = 1024;
+  static final int MOST_PROCESSES = 1024;
   private static final int PRODUCT_BYTES = 64;
   private static final int ALL_ONES = -1;
   private static final int NETWORK_INITIALISING = 6;
@@ -178,6 +178,10 @@ final class Binding {
   }
 
   Reading<Set<FaultCode>> faultCodes(ChipAddress chip) {
+    return faultCodesInOrder(chip).map(Set::copyOf);
+  }
+
+  Reading<List<FaultCode>> faultCodesInOrder(ChipAddress chip) {
     int[] count = ints(1);
     int[] codes = ints(MOST_FAULTS);
     return orTwin(
@@ -186,13 +190,13 @@ final class Binding {
         .flatMap(done -> atMost(MOST_FAULTS, count[0], FAULT_CODES))
         .map(
             length -> {
-              Set<FaultCode> faults = new HashSet<>();
+              List<FaultCode> faults = new ArrayList<>();
               for (int i = 0; i < length; i++) {
                 if (codes[i] != 0) {
                   faults.add(new FaultCode(Integer.toUnsignedLong(codes[i])));
                 }
               }
-              return Set.copyOf(faults);
+              return List.copyOf(faults);
             });
   }
 
@@ -320,7 +324,7 @@ final class Binding {
     return zeroed(LARGEST_STRUCT_BYTES);
   }
 
-  private static Memory zeroed(int bytes) {
+  static Memory zeroed(int bytes) {
     Memory memory = new Memory((long) bytes + SPARE_BYTES);
     memory.clear();
     return memory;
@@ -343,14 +347,14 @@ final class Binding {
         : new Reading.Failed<>(function, ReturnCode.INTERNAL_ERROR);
   }
 
-  private static Reading<String> text(byte[] bytes, String function) {
+  static Reading<String> text(byte[] bytes, String function) {
     String text = Text.fromDriver(bytes);
     return text.isEmpty()
         ? new Reading.Failed<>(function, ReturnCode.INTERNAL_ERROR)
         : new Reading.Value<>(text);
   }
 
-  private static <T> Reading<T> orTwin(Reading<T> first, Supplier<Reading<T>> twin) {
+  static <T> Reading<T> orTwin(Reading<T> first, Supplier<Reading<T>> twin) {
     if (!(first instanceof Reading.Unsupported)) {
       return first;
     }

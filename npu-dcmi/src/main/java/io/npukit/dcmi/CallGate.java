@@ -2,6 +2,7 @@ package io.npukit.dcmi;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -19,6 +20,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A call cannot be interrupted and may never return. Each pair of function and subject has at
  * most one call outstanding. That bounds the threads, and no pair ever waits for another's.
+ * Telemetry has pairs and a bound of its own.
  */
 final class CallGate {
   /** One for each chip that DCMI can address; it matters only if callers make addresses up. */
@@ -37,8 +39,15 @@ final class CallGate {
           new SynchronousQueue<>(),
           Worker::new);
   private final Map<String, Call<?>> outstanding = new HashMap<>();
+  private final CallLedger ledger = new CallLedger();
   private @Nullable Call<?> exclusive;
   private int waitingForExclusive;
+
+  private enum Purpose {
+    QUERY,
+    CHANGE,
+    TELEMETRY
+  }
 
   private static final class Worker extends Thread {
     @Nullable Call<?> current;
@@ -50,29 +59,38 @@ final class CallGate {
   }
 
   /** A call that is under way, or that was refused. */
-  static final class Call<T> {
+  final class Call<T> {
     private final String first;
     private final long due;
     private final CompletableFuture<Reading<T>> result = new CompletableFuture<>();
-    private final boolean changes;
+    private final Purpose purpose;
     private volatile String current;
     private volatile boolean abandoned;
 
-    private Call(String function, long due, boolean changes) {
-      this.changes = changes;
+    private Call(String function, long due, Purpose purpose) {
+      this.purpose = purpose;
       this.first = function;
       this.current = function;
       this.due = due;
     }
 
-    private static <T> Call<T> stalled(String function) {
-      Call<T> call = new Call<>(function, System.nanoTime(), false);
-      call.result.complete(new Reading.Stalled<>(function));
-      return call;
+    private boolean isOverdue() {
+      return due - System.nanoTime() <= 0;
     }
 
     /** Waits until the call returns or its deadline passes. */
     Reading<T> await() {
+      Reading<T> reading = outcome();
+      // A task that answers so before it is due has found its driver closed.
+      if (reading instanceof Reading.Stalled
+          && isOverdue()
+          && !Thread.currentThread().isInterrupted()) {
+        ledger.stalled(first);
+      }
+      return reading;
+    }
+
+    private Reading<T> outcome() {
       try {
         return result.get(due - System.nanoTime(), TimeUnit.NANOSECONDS);
       } catch (TimeoutException e) {
@@ -99,7 +117,7 @@ final class CallGate {
   static boolean isAbandoned() {
     return Thread.currentThread() instanceof Worker worker
         && worker.current != null
-        && (worker.current.abandoned || worker.current.due - System.nanoTime() <= 0);
+        && (worker.current.abandoned || worker.current.isOverdue());
   }
 
   /**
@@ -110,7 +128,7 @@ final class CallGate {
       String function, String lane, Duration deadline, Supplier<Reading<T>> task) {
     Supplier<Reading<T>> unlessAbandoned =
         () -> isAbandoned() ? new Reading.Stalled<>(function) : task.get();
-    return admit(function, lane, deadline, true, unlessAbandoned).await();
+    return admit(function, lane, deadline, Purpose.CHANGE, unlessAbandoned).await();
   }
 
   <T> Reading<T> call(
@@ -123,13 +141,24 @@ final class CallGate {
    * do not share an answer, which could predate the event that made the second caller ask.
    */
   <T> Call<T> start(String function, Object subject, Duration deadline, Supplier<Reading<T>> task) {
-    return admit(function, function + " " + subject, deadline, false, task);
+    return admit(function, function + " " + subject, deadline, Purpose.QUERY, task);
+  }
+
+  /** Like {@link #call}, but no query or change ever waits for this task. */
+  <T> Reading<T> measure(
+      String function, String subject, Duration deadline, Supplier<Reading<T>> task) {
+    return admit(function, "telemetry of " + subject, deadline, Purpose.TELEMETRY, task).await();
+  }
+
+  synchronized List<CallTotals> totals() {
+    return ledger.totals(
+        outstanding.values().stream().filter(Call::isOverdue).map(call -> call.first).toList());
   }
 
   private <T> Call<T> admit(
-      String function, String key, Duration deadline, boolean changes, Supplier<Reading<T>> task) {
+      String function, String key, Duration deadline, Purpose purpose, Supplier<Reading<T>> task) {
     long now = System.nanoTime();
-    Call<T> call = new Call<>(function, now + deadline.toNanos(), changes);
+    Call<T> call = new Call<>(function, now + deadline.toNanos(), purpose);
     // Lets an init in between busy callers, but only briefly: it may be waiting for a stuck chip.
     long giveWayUntil = now + deadline.toNanos() / 4;
     synchronized (this) {
@@ -137,39 +166,56 @@ final class CallGate {
         Call<?> blocker = exclusive != null ? exclusive : outstanding.get(key);
         if (blocker != null) {
           if (!waitUntil(earlier(call.due, blocker.due))) {
-            return Call.stalled(blocker.current);
+            return refused(function, blocker.current);
           }
-        } else if (waitingForExclusive == 0 || !waitUntil(giveWayUntil)) {
+        } else if (!shouldGiveWay(call) || !waitUntil(giveWayUntil)) {
           break;
         }
       }
-      if (Thread.currentThread().isInterrupted() || isFull(function)) {
-        return Call.stalled(function);
+      if (Thread.currentThread().isInterrupted() || isFull(call)) {
+        return refused(function, function);
       }
       outstanding.put(key, call);
-      if (changes) {
-        notifyAll(); // An init that is waiting must give up.
+      if (purpose != Purpose.QUERY && waitingForExclusive > 0) {
+        notifyAll(); // For a change the init must give up; for telemetry, queries stop giving way.
       }
     }
     launch(key, call, task);
     return call;
   }
 
+  /** Queries do not stand back for an init that is itself held up by telemetry. */
+  private boolean shouldGiveWay(Call<?> call) {
+    return waitingForExclusive > 0
+        && (call.purpose == Purpose.TELEMETRY
+            || outstanding.values().stream().noneMatch(it -> it.purpose == Purpose.TELEMETRY));
+  }
+
+  private <T> Call<T> refused(String function, String culprit) {
+    Call<T> call = new Call<>(function, System.nanoTime(), Purpose.QUERY);
+    call.result.complete(new Reading.Stalled<>(culprit));
+    return call;
+  }
+
   /** Runs a task that nothing overlaps, or names the stuck call or the change that prevents it. */
   <T> Reading<T> callAlone(String function, Duration deadline, Supplier<Reading<T>> task) {
-    Call<T> call = new Call<>(function, System.nanoTime() + deadline.toNanos(), false);
+    return admitAlone(function, deadline, task).await();
+  }
+
+  private <T> Call<T> admitAlone(String function, Duration deadline, Supplier<Reading<T>> task) {
+    Call<T> call = new Call<>(function, System.nanoTime() + deadline.toNanos(), Purpose.QUERY);
     synchronized (this) {
       waitingForExclusive++;
       try {
         for (Call<?> first = firstDue(); first != null; first = firstDue()) {
           // Queries give way while this waits, and a change can take minutes.
           for (Call<?> other : outstanding.values()) {
-            if (other.changes) {
-              return new Reading.Stalled<>(other.current);
+            if (other.purpose == Purpose.CHANGE) {
+              return refused(function, other.current);
             }
           }
           if (!waitUntil(earlier(call.due, first.due))) {
-            return new Reading.Stalled<>(first.current);
+            return refused(function, first.current);
           }
         }
         outstanding.put(function, call);
@@ -180,7 +226,7 @@ final class CallGate {
       }
     }
     launch(function, call, task);
-    return call.await();
+    return call;
   }
 
   /** Waits, however long it takes, while a task of {@link #callAlone} runs. */
@@ -204,9 +250,11 @@ final class CallGate {
     ((Worker) Thread.currentThread()).current = call;
     try {
       Reading<T> reading;
+      long began = System.nanoTime();
       try {
         reading = task.get();
       } finally {
+        ledger.finished(call.first, System.nanoTime() - began);
         finish(key);
       }
       call.result.complete(reading);
@@ -222,9 +270,13 @@ final class CallGate {
     notifyAll();
   }
 
-  private boolean isFull(String function) {
+  private boolean isFull(Call<?> call) {
+    boolean telemetry = call.purpose == Purpose.TELEMETRY;
     return outstanding.size() >= MOST_CALLS_OF_ONE_FUNCTION
-        && outstanding.values().stream().filter(call -> call.first.equals(function)).count()
+        && outstanding.values().stream()
+                .filter(other -> other.first.equals(call.first))
+                .filter(other -> (other.purpose == Purpose.TELEMETRY) == telemetry)
+                .count()
             >= MOST_CALLS_OF_ONE_FUNCTION;
   }
 

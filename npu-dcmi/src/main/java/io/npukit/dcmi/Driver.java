@@ -129,6 +129,15 @@ public interface Driver extends AutoCloseable {
    */
   Reading<Boolean> subscribe(Consumer<FaultEvent> listener);
 
+  /** Returns the measurements of this driver's chips. They end when the driver is closed. */
+  Telemetry telemetry();
+
+  /**
+   * Returns how the calls into the library have fared, sorted by function. Cheap, and never waits
+   * for the driver. Empty if there is no library.
+   */
+  List<CallTotals> calls();
+
   /** Stops the events. It does not wait for a stuck call; idle threads end within seconds. */
   @Override
   void close();

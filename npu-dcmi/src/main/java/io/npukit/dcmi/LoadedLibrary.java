@@ -14,6 +14,7 @@ final class LoadedLibrary {
   private static final Map<Path, LoadedLibrary> LOADED = new HashMap<>();
 
   private final Path path;
+  private final Symbols symbols;
   private final Binding binding;
   private final VnpuBinding vnpus;
   private final ResetBinding resets;
@@ -24,6 +25,7 @@ final class LoadedLibrary {
 
   private LoadedLibrary(Path path, Symbols symbols) {
     this.path = path;
+    this.symbols = symbols;
     this.binding = new Binding(symbols);
     this.vnpus = new VnpuBinding(binding, symbols);
     this.resets = new ResetBinding(binding, symbols);
@@ -39,6 +41,10 @@ final class LoadedLibrary {
       }
       return library;
     }
+  }
+
+  Symbols symbols() {
+    return symbols;
   }
 
   Binding binding() {

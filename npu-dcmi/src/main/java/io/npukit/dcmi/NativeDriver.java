@@ -23,6 +23,7 @@ final class NativeDriver implements Driver {
   private final Timing timing;
   private final ChipScanner scanner;
   private final EventDispatcher dispatcher;
+  private final Telemetry telemetry;
   private volatile boolean closed;
 
   NativeDriver(LoadedLibrary library, Timing timing) {
@@ -31,6 +32,7 @@ final class NativeDriver implements Driver {
     this.timing = timing;
     this.scanner = new ChipScanner(library, timing.query(), timing.init());
     this.dispatcher = new EventDispatcher(library, scanner, timing.query());
+    this.telemetry = new NativeTelemetry(library, scanner, timing.query(), () -> closed);
   }
 
   @Override
@@ -140,6 +142,16 @@ final class NativeDriver implements Driver {
   public Reading<Boolean> subscribe(Consumer<FaultEvent> listener) {
     dispatcher.listen(Objects.requireNonNull(listener, "listener"));
     return ask(Binding.SUBSCRIBE, Binding.WHOLE_HOST, host -> library.events().subscribe());
+  }
+
+  @Override
+  public Telemetry telemetry() {
+    return telemetry;
+  }
+
+  @Override
+  public List<CallTotals> calls() {
+    return library.gate().totals();
   }
 
   @Override

@@ -273,6 +273,16 @@ public final class SimulatedDriver implements Driver {
   }
 
   @Override
+  public Telemetry telemetry() {
+    return new SimulatedTelemetry(machine, inventory.chips(), this);
+  }
+
+  @Override
+  public List<CallTotals> calls() {
+    return List.of();
+  }
+
+  @Override
   public void close() {
     closed = true;
   }

@@ -1,5 +1,6 @@
 package io.npukit.node;
 
+import io.npukit.dcmi.CallTotals;
 import io.npukit.dcmi.CardId;
 import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.ChipAddress;
@@ -11,6 +12,7 @@ import io.npukit.dcmi.Inventory;
 import io.npukit.dcmi.Reading;
 import io.npukit.dcmi.Severity;
 import io.npukit.dcmi.SuperPodInfo;
+import io.npukit.dcmi.Telemetry;
 import io.npukit.dcmi.Vnpu;
 import io.npukit.dcmi.VnpuId;
 import io.npukit.node.ModelChip.Maker;
@@ -288,6 +290,16 @@ final class ModelDriver implements Driver {
   @Override
   public Reading<Boolean> subscribe(Consumer<FaultEvent> listener) {
     return new Reading.Unsupported<>(CALL);
+  }
+
+  @Override
+  public Telemetry telemetry() {
+    throw new AssertionError("The node decides nothing by telemetry");
+  }
+
+  @Override
+  public List<CallTotals> calls() {
+    return List.of();
   }
 
   @Override
