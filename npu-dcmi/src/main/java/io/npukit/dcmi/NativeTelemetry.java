@@ -84,6 +84,13 @@ final class NativeTelemetry implements Telemetry {
 
   @Override
   public Reading<Double> watts(ChipAddress chip) {
+    if (scanner.chipAt(chip).isEmpty()) {
+      // It may be a 310P, as between an init and the scan that follows.
+      return ask(
+          Probe.CHIP_POWER,
+          chip,
+          it -> Binding.orTwin(sensors.chipWatts(it), () -> sensors.cardWatts(it)));
+    }
     return lacks(Probe.CHIP_POWER, chip)
         ? ask(Probe.CARD_POWER, chip, sensors::cardWatts)
         : ask(Probe.CHIP_POWER, chip, sensors::chipWatts);

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.jna.Memory;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Structure;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -87,6 +89,23 @@ class StructsTest {
     assertThat(inC("proc_mem_info")).isEqualTo(Binding.PROCESS_ENTRY_BYTES).isEqualTo(16);
   }
 
+  @Test
+  void everySizeAndOffsetThatTelemetryUsesIsTheCompilers() throws Exception {
+    compiled = JnaLoader.open(rig.install("no-cards").library());
+
+    assertThat(Layouts.class.getDeclaredClasses()).isNotEmpty();
+    for (Class<?> layout : Layouts.class.getDeclaredClasses()) {
+      String name =
+          layout.getSimpleName().replaceAll("(?<=.)(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+      for (Field constant : layout.getDeclaredFields()) {
+        if (!constant.isSynthetic()) {
+          String field = constant.getName().toLowerCase(Locale.ROOT);
+          assertThat(constant.getInt(null)).as("%s.%s", name, field).isEqualTo(inC(name, field));
+        }
+      }
+    }
+  }
+
   /** Each field is given as its Java name, its C name and its offset. */
   private void check(Structure struct, String name, int size, String fields) throws Exception {
     checked.add(struct.getClass());
@@ -108,6 +127,15 @@ class StructsTest {
     assertThat(struct.getClass().getAnnotation(Structure.FieldOrder.class).value())
         .filteredOn(field -> !field.equals("padding"))
         .containsExactlyElementsOf(javaNames);
+  }
+
+  private int inC(String struct, String field) {
+    if (field.equals("bytes")) {
+      return inC(struct);
+    }
+    return struct.equals("vdev_query") && !field.equals("vdev_id")
+        ? inC("vdev_query.info.computing") + inC("computing_resource." + field)
+        : inC(struct + "." + field);
   }
 
   private int inC(String name) {

@@ -19,7 +19,8 @@ final class LibraryCompiler {
   private static final List<String> FILES =
       List.of(
           ("abi.h simulator.h calls.c changes.c commands.c control.c events.c health.c identity.c"
-                  + " layout.c network.c nodes.c partitions.c resets.c vnpus.c words.c")
+                  + " info.c labels.c layout.c links.c memory.c network.c nodes.c partitions.c"
+                  + " resets.c sensors.c vnpus.c words.c")
               .split(" "));
   private static final String FLAGS =
       "-std=gnu11 -O1 -Wall -Wextra -Werror -shared -fPIC -fvisibility=hidden -pthread";

@@ -43,6 +43,53 @@ public final class SimulatedLibrary implements AutoCloseable {
   /** In place of a function: {@code dcmi_get_device_info}, only when it describes one vNPU. */
   public static final String VNPU_QUERY = "dcmi_get_device_info:vnpu";
 
+  /** In place of a function: {@code dcmi_get_device_info}, only for a vNPU's load. */
+  public static final String VNPU_USAGE = "dcmi_get_device_info:vnpu-usage";
+
+  /** In place of a function: {@code dcmi_get_device_info}, only for the 64-bit HCCS counters. */
+  public static final String HCCS_COUNTERS_64 = "dcmi_get_device_info:hccs-64";
+
+  /** In place of a function: {@code dcmi_get_device_info}, only for the 32-bit HCCS counters. */
+  public static final String HCCS_COUNTERS_32 = "dcmi_get_device_info:hccs-32";
+
+  /** In place of a function: {@code dcmi_get_device_info}, only for SIO errors. */
+  public static final String SIO_ERRORS = "dcmi_get_device_info:sio";
+
+  /** In place of a function: {@code dcmi_get_device_utilization_rate}, only for the AI cores. */
+  public static final String AI_CORE_RATE = "dcmi_get_device_utilization_rate:ai-core";
+
+  /**
+   * In place of a function: {@code dcmi_get_device_utilization_rate}, only for the vector cores.
+   */
+  public static final String VECTOR_RATE = "dcmi_get_device_utilization_rate:vector";
+
+  /** In place of a function: {@code dcmi_get_device_utilization_rate}, only for the whole chip. */
+  public static final String OVERALL_RATE = "dcmi_get_device_utilization_rate:overall";
+
+  /** In place of a function: {@code dcmi_get_device_utilization_rate}, only for the cube units. */
+  public static final String CUBE_RATE = "dcmi_get_device_utilization_rate:cube";
+
+  /** In place of a function: {@code dcmi_get_device_utilization_rate}, only for the HBM. */
+  public static final String HBM_RATE = "dcmi_get_device_utilization_rate:hbm";
+
+  /** For {@link #answer}: the temperature that {@code dcmi_get_device_hbm_info} reports. */
+  public static final String HBM_CELSIUS = "dcmi_get_device_hbm_info:celsius";
+
+  private static final List<String> USES =
+      List.of(
+          IN_BAND_RESET,
+          OUT_OF_BAND_RESET,
+          VNPU_QUERY,
+          VNPU_USAGE,
+          HCCS_COUNTERS_64,
+          HCCS_COUNTERS_32,
+          SIO_ERRORS,
+          AI_CORE_RATE,
+          VECTOR_RATE,
+          OVERALL_RATE,
+          CUBE_RATE,
+          HBM_RATE,
+          HBM_CELSIUS);
   private static final String LIBRARY = "libdcmi.so";
   private static final String CONTROL = "libdcmi.control";
   private static final String REPORT = "libdcmi.report";
@@ -217,7 +264,10 @@ public final class SimulatedLibrary implements AutoCloseable {
     send("fail " + calls(function, chip) + " " + code);
   }
 
-  /** Makes calls succeed with this number as their main output: an ID, a count or a state. */
+  /**
+   * Makes calls succeed with this number as their main output: an ID, a count, a state or a
+   * measurement in the driver's unit.
+   */
   public void answer(String function, int chip, long value) {
     send("answer " + calls(function, chip) + " " + value);
   }
@@ -272,9 +322,14 @@ public final class SimulatedLibrary implements AutoCloseable {
     send("superpod " + known(chip) + " " + superDeviceId + " " + superPodId + " " + serverIndex);
   }
 
-  /** Sets how many processes use the chip, up to 64. */
+  /** Replaces the chip's processes with this many, up to 64. */
   public void setProcessCount(int chip, int count) {
     send("processes " + known(chip) + " " + count);
+  }
+
+  /** Adds a process to the chip, which can have 64. {@link #setProcessCount} with 0 ends them. */
+  public void addProcess(int chip, int pid, long memoryBytes) {
+    send("process " + known(chip) + " " + pid + " " + memoryBytes);
   }
 
   /** Replaces the chip's vNPUs with up to 32 of its smallest template, whether they fit or not. */
@@ -498,7 +553,7 @@ public final class SimulatedLibrary implements AutoCloseable {
   }
 
   private static String known(String function) {
-    if (List.of(IN_BAND_RESET, OUT_OF_BAND_RESET, VNPU_QUERY).contains(function)) {
+    if (USES.contains(function)) {
       return function;
     }
     if (!LibraryCompiler.exports(function)) {

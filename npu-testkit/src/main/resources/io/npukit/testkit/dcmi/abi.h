@@ -83,12 +83,23 @@ struct base_resource {
   uint8_t vip_mode, reserved[31];
 };
 
+struct computing_resource {
+  float aic, aiv;
+  uint16_t engines[8];
+  uint64_t memory_size;
+  uint32_t ids[4];
+  uint16_t cpus[5];
+  uint32_t vdev_aicore_utilization;
+  uint64_t vdev_memory_total, vdev_memory_free;
+  uint8_t reserved[12];
+};
+
 struct vdev_query_info {
   char name[16];
   uint32_t status, is_container_used, vfid, vfg_id;
   uint64_t container_id;
   struct base_resource base;
-  uint64_t computing[12];
+  struct computing_resource computing;
   float media[14];
 };
 
@@ -123,6 +134,64 @@ struct ip_addr {
 
 struct spod_info {
   uint32_t sdid, super_pod_size, super_pod_id, server_index, reserved[8];
+};
+
+struct die_id {
+  uint32_t soc_die[5];
+};
+
+struct elabel_info {
+  char product_name[256], model[256], manufacturer[256], manufacturer_date[256], serial_number[256];
+};
+
+struct multi_utilization_info {
+  uint32_t aic_util, aiv_util, aicore_util, npu_util, reserved[8];
+};
+
+struct get_memory_info {
+  uint64_t memory_size, memory_available;
+  uint32_t freq;
+  uint64_t hugepagesize, hugepages_total, hugepages_free;
+  uint32_t utiliza;
+  uint8_t reserved[60];
+};
+
+struct memory_info {
+  uint64_t memory_size;
+  uint32_t freq, utiliza;
+};
+
+struct ecc_info {
+  int32_t enable_flag;
+  uint32_t single_bit_error_cnt, double_bit_error_cnt;
+  uint32_t total_single_bit_error_cnt, total_double_bit_error_cnt;
+  uint32_t single_bit_isolated_pages_cnt, double_bit_isolated_pages_cnt;
+  uint32_t next_isolated_pages[2];
+};
+
+struct hccs_statistic_info {
+  uint32_t tx_cnt[16], rx_cnt[16], crc_err_cnt[16], retry_cnt[16], reserved[64];
+};
+
+struct hccs_statistic_info_u64 {
+  uint64_t tx_cnt[16], rx_cnt[16], crc_err_cnt[16], retry_cnt[16], reserved[64];
+};
+
+struct hccs_bandwidth_info {
+  int32_t profiling_time;
+  double total_txbw, total_rxbw, tx_bandwidth[16], rx_bandwidth[16];
+};
+
+/* Each array is the minimum, the maximum and the mean. */
+struct pcie_link_bandwidth_info {
+  int32_t profiling_time;
+  uint32_t tx_p_bw[3], tx_np_bw[3], tx_cpl_bw[3], tx_np_lantency[3];
+  uint32_t rx_p_bw[3], rx_np_bw[3], rx_cpl_bw[3];
+};
+
+struct sio_crc_err_statistic_info {
+  uint16_t tx_error_count, rx_error_count;
+  uint8_t reserved[8];
 };
 
 typedef void (*event_callback)(struct event *);

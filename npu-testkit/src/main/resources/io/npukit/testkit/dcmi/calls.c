@@ -111,9 +111,19 @@ bool reachable(struct call *call) {
   return proceed_if(call, !now->lost && !now->removed && !is_booting(call->chip), NOT_READY);
 }
 
+bool available_on(struct call *call, enum family first, enum family last) {
+  return proceed_if(call, in_family(call, first, last), UNSUPPORTED) && reachable(call);
+}
+
 long long answer(const struct call *call, long long truth) {
   const struct rule *rule = find_rule(ANSWER, call->function, physical_of(call));
   return rule == NULL ? truth : rule->value;
+}
+
+/* For a second output, which only a rule for FUNCTION:OUTPUT changes. */
+long long answer_for(const struct call *call, const char *output, long long truth) {
+  const struct rule *rule = find_rule(ANSWER, output, physical_of(call));
+  return rule != NULL && is(rule->function, output) ? rule->value : truth;
 }
 
 /* After "grow", plays a newer driver whose outputs are larger. The buffer must come from malloc. */

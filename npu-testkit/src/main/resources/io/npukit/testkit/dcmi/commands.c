@@ -82,6 +82,8 @@ static bool change_chip(const char *verb, struct words *words) {
   if (is(verb, "detach") || is(verb, "attach")) return detach_command(chip, words, is(verb, "detach"));
   if (is(verb, "boottime")) return boot_time_command(chip, words);
   if (is(verb, "survive")) return survive_command(chip, words);
+  if (is(verb, "processes")) return processes_command(chip, words);
+  if (is(verb, "process")) return process_command(chip, words);
   struct condition next = chip->now;
   if (is(verb, "lose") || is(verb, "return")) {
     next.lost = is(verb, "lose");
@@ -100,8 +102,6 @@ static bool change_chip(const char *verb, struct words *words) {
     next.super_pod.sdid = (uint32_t)number(words, 10, 0, UINT32_MAX);
     next.super_pod.super_pod_id = (uint32_t)number(words, 10, -1, UINT32_MAX);
     next.super_pod.server_index = (uint32_t)number(words, 10, -1, UINT32_MAX);
-  } else if (is(verb, "processes")) {
-    next.processes = (int)number(words, 10, 0, MAX_PROCESSES);
   } else {
     return false;
   }

@@ -1,10 +1,9 @@
-/* Health, usage and the subscription to fault events. */
+/* Health, and the subscription to fault events. */
 #include <string.h>
 
 #include "simulator.h"
 
 enum { HEALTH_UNKNOWN = 4 };
-enum { VNPU_COMMAND = 52, ONE_VNPU = 0, TOTAL_RESOURCE = 1, CHIP_COMMAND = 12, SUPER_POD = 1 };
 
 EXPORT int dcmi_get_device_health(int card, int index, unsigned *health) {
   struct call call = begin_chip(__func__, card, index);
@@ -40,42 +39,6 @@ EXPORT int dcmi_get_device_errorcode(int card, int index, int *count, unsigned *
   struct call call = begin_chip(__func__, card, index);
   if (proceed_if(&call, in_family(&call, F310, F910), UNSUPPORTED)) *width = sizeof *codes;
   return list_faults(call, count, codes, MAX_FAULTS);
-}
-
-EXPORT int dcmi_get_device_resource_info(int card, int index, struct proc_mem_info *list, int *count) {
-  struct call call = begin_chip(__func__, card, index);
-  if (call.code == 0 && proceed_if(&call, call.chip->pci_device != 0, UNSUPPORTED) &&
-      reachable(&call)) {
-    clear_output(&call, list, (size_t)call.chip->now.processes * sizeof *list);
-    for (int i = 0; i < call.chip->now.processes; i++) {
-      list[i] = (struct proc_mem_info){.proc_id = 4000 + i, .proc_mem_usage = 1 << 28};
-    }
-    *count = (int)answer(&call, call.chip->now.processes);
-  }
-  return end(&call);
-}
-
-EXPORT int dcmi_get_device_info(int card, int index, int command, unsigned subcommand, void *buffer,
-                                unsigned *size) {
-  bool one_vnpu = command == VNPU_COMMAND && subcommand == ONE_VNPU;
-  struct call call = begin_chip(one_vnpu ? "dcmi_get_device_info:vnpu" : __func__, card, index);
-  if (one_vnpu) {
-    describe_vnpu(&call, buffer, *size);
-  } else if (command == CHIP_COMMAND && subcommand == SUPER_POD) {
-    describe_super_pod(&call, buffer, *size);
-  } else if (proceed_if(&call, command == VNPU_COMMAND && subcommand == TOTAL_RESOURCE, UNSUPPORTED)) {
-    describe_totals(&call, buffer, *size);
-  }
-  return end(&call);
-}
-
-EXPORT int dcmi_get_device_hbm_info(int card, int index, struct hbm_info *hbm) {
-  struct call call = begin_chip(__func__, card, index);
-  if (proceed_if(&call, in_family(&call, F910, FA3), UNSUPPORTED) && reachable(&call)) {
-    clear_output(&call, hbm, sizeof *hbm);
-    hbm->memory_size = (uint64_t)answer(&call, call.chip->has[GIGABYTES] * 1024);
-  }
-  return end(&call);
 }
 
 /* A filter that was passed by pointer arrives as whatever lay on the stack. */

@@ -63,6 +63,46 @@ static const struct {
 
     SIZE(spod_info), FIELD(spod_info, sdid), FIELD(spod_info, super_pod_size),
     FIELD(spod_info, super_pod_id), FIELD(spod_info, server_index), FIELD(spod_info, reserved),
+
+    SIZE(die_id), FIELD(die_id, soc_die),
+
+    SIZE(elabel_info), FIELD(elabel_info, serial_number),
+
+    SIZE(multi_utilization_info), FIELD(multi_utilization_info, aic_util),
+    FIELD(multi_utilization_info, aiv_util), FIELD(multi_utilization_info, aicore_util),
+    FIELD(multi_utilization_info, npu_util),
+
+    SIZE(get_memory_info), FIELD(get_memory_info, memory_size),
+    FIELD(get_memory_info, memory_available),
+
+    SIZE(memory_info), FIELD(memory_info, memory_size), FIELD(memory_info, utiliza),
+
+    SIZE(ecc_info), FIELD(ecc_info, enable_flag), FIELD(ecc_info, single_bit_error_cnt),
+    FIELD(ecc_info, double_bit_error_cnt), FIELD(ecc_info, total_single_bit_error_cnt),
+    FIELD(ecc_info, total_double_bit_error_cnt), FIELD(ecc_info, single_bit_isolated_pages_cnt),
+    FIELD(ecc_info, double_bit_isolated_pages_cnt),
+
+    SIZE(computing_resource), FIELD(computing_resource, aic),
+    FIELD(computing_resource, vdev_aicore_utilization), FIELD(computing_resource, vdev_memory_total),
+    FIELD(computing_resource, vdev_memory_free),
+
+    SIZE(hccs_statistic_info), FIELD(hccs_statistic_info, tx_cnt), FIELD(hccs_statistic_info, rx_cnt),
+    FIELD(hccs_statistic_info, crc_err_cnt),
+
+    SIZE(hccs_statistic_info_u64), FIELD(hccs_statistic_info_u64, tx_cnt),
+    FIELD(hccs_statistic_info_u64, rx_cnt), FIELD(hccs_statistic_info_u64, crc_err_cnt),
+
+    SIZE(hccs_bandwidth_info), FIELD(hccs_bandwidth_info, profiling_time),
+    FIELD(hccs_bandwidth_info, total_txbw), FIELD(hccs_bandwidth_info, total_rxbw),
+    FIELD(hccs_bandwidth_info, tx_bandwidth), FIELD(hccs_bandwidth_info, rx_bandwidth),
+
+    SIZE(pcie_link_bandwidth_info), FIELD(pcie_link_bandwidth_info, profiling_time),
+    FIELD(pcie_link_bandwidth_info, tx_p_bw), FIELD(pcie_link_bandwidth_info, tx_np_bw),
+    FIELD(pcie_link_bandwidth_info, tx_cpl_bw), FIELD(pcie_link_bandwidth_info, rx_p_bw),
+    FIELD(pcie_link_bandwidth_info, rx_np_bw), FIELD(pcie_link_bandwidth_info, rx_cpl_bw),
+
+    SIZE(sio_crc_err_statistic_info), FIELD(sio_crc_err_statistic_info, tx_error_count),
+    FIELD(sio_crc_err_statistic_info, rx_error_count),
 };
 
 /* Returns the size of "struct" or the offset of "struct.field", or -1 for an unknown name. */

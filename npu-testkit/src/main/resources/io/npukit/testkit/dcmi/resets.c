@@ -27,7 +27,7 @@ static int brother_card(const struct chip *chip) {
   return brother == NULL ? NO_BROTHER : brother->card;
 }
 
-static bool a2_has_hccs(int board) {
+bool a2_has_hccs(int board) {
   return board != 0x28 && board != 0x29 && board != 0x33 && board != 0x37 && board != 0x3C;
 }
 

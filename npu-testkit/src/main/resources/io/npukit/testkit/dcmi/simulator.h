@@ -43,6 +43,7 @@ enum address_kind { DEFAULT_ADDRESS, NO_ADDRESS, IPV4_ADDRESS, IPV6_ADDRESS };
 struct condition {
   bool lost, booting, removed, link_down;
   int processes, vnpu_count, fault_count, survivor_count;
+  struct proc_mem_info process[MAX_PROCESSES];
   struct vnpu vnpus[MAX_VNPUS];
   struct fault faults[MAX_FAULTS];
   uint32_t survivors[MAX_FAULTS];
@@ -134,7 +135,9 @@ int end(const struct call *call);
 int end_init(const struct call *call);
 bool proceed_if(struct call *call, bool condition, int otherwise);
 bool reachable(struct call *call);
+bool available_on(struct call *call, enum family first, enum family last);
 long long answer(const struct call *call, long long truth);
+long long answer_for(const struct call *call, const char *output, long long truth);
 void clear_output(const struct call *call, void *buffer, size_t size);
 int chips_in_card(int card);
 bool in_family(const struct call *call, enum family first, enum family last);
@@ -157,6 +160,7 @@ bool use_command(struct chip *chip, struct words *words, bool used);
 /* vnpus.c */
 void describe_totals(struct call *call, struct soc_total_resource *total, unsigned size);
 void describe_vnpu(struct call *call, struct vdev_query *query, unsigned size);
+void describe_vnpu_usage(struct call *call, struct vdev_query *query, unsigned size);
 
 /* nodes.c */
 bool place_nodes(struct words *words);
@@ -165,6 +169,7 @@ void touch_nodes(const struct chip *chip);
 void update_nodes(void);
 
 /* resets.c */
+bool a2_has_hccs(int board);
 bool is_booting(const struct chip *chip);
 bool hot_reset_command(struct chip *chip, struct words *words);
 bool detach_command(struct chip *chip, struct words *words, bool detached);
@@ -173,5 +178,17 @@ bool survive_command(struct chip *chip, struct words *words);
 
 /* network.c */
 void describe_super_pod(struct call *call, struct spod_info *info, unsigned size);
+
+/* sensors.c */
+int percent(const struct chip *chip, int base);
+
+/* memory.c */
+bool processes_command(struct chip *chip, struct words *words);
+bool process_command(struct chip *chip, struct words *words);
+
+/* links.c */
+void describe_hccs_64(struct call *call, struct hccs_statistic_info_u64 *info, unsigned size);
+void describe_hccs_32(struct call *call, struct hccs_statistic_info *info, unsigned size);
+void describe_sio(struct call *call, struct sio_crc_err_statistic_info *info, unsigned size);
 
 #endif

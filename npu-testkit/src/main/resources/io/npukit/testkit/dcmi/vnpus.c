@@ -6,9 +6,7 @@
 
 enum { EVERY_VNPU = 65535 };
 
-static bool can_split(struct call *call) {
-  return proceed_if(call, in_family(call, F310P, FA3), UNSUPPORTED) && reachable(call);
-}
+static bool can_split(struct call *call) { return available_on(call, F310P, FA3); }
 
 static void blank(const struct call *call, void *output, size_t size) {
   clear_output(call, output, size);
@@ -36,6 +34,20 @@ void describe_vnpu(struct call *call, struct vdev_query *query, unsigned size) {
     query->info.vfid = (vnpu->id - FIRST_VNPU) % IDS_PER_CHIP + 1;
     query->info.container_id = vnpu->used;
     query->info.base.vfg_id = vnpu->group;
+    query->info.computing.aic = (float)vnpu->template->takes[CORES];
+  }
+}
+
+void describe_vnpu_usage(struct call *call, struct vdev_query *query, unsigned size) {
+  if (!available_on(call, F310P, F310P) || !proceed_if(call, size == sizeof *query, BAD_ARGUMENT)) return;
+  const struct vnpu *vnpu = find_vnpu(call->chip, query->vdev_id);
+  if (proceed_if(call, vnpu != NULL, BAD_ARGUMENT)) {
+    struct computing_resource *usage = &query->info.computing;
+    blank(call, query, sizeof *query);
+    query->vdev_id = vnpu->id;
+    usage->vdev_aicore_utilization = (uint32_t)answer(call, vnpu->id % 97);
+    usage->vdev_memory_total = (uint64_t)vnpu->template->takes[GIGABYTES] << 20;
+    usage->vdev_memory_free = usage->vdev_memory_total - 1000 * vnpu->id;
   }
 }
 
