@@ -30,6 +30,7 @@
     <module>npu-node</module>
     <module>kubelet-bridge</module>
     <module>volcano-bridge</module>
+    <module>npu-metrics</module>
     <module>command-support</module>
     <module>device-plugin-app</module>
     <module>npu-cli</module>
@@ -124,6 +125,11 @@
         <artifactId>npu-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.npukit</groupId>
+        <artifactId>npu-metrics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
 
       <dependency>
         <groupId>io.netty</groupId>
@@ -192,6 +198,11 @@
         <groupId>org.yaml</groupId>
         <artifactId>snakeyaml</artifactId>
         <version>2.7</version>
+      </dependency>
+      <dependency>
+        <groupId>io.prometheus</groupId>
+        <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+        <version>1.10.0</version>
       </dependency>
       <dependency>
         <groupId>info.picocli</groupId>
@@ -303,6 +314,9 @@
                   </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                     <resource>META-INF/LICENSE.txt</resource>
+                  </transformer>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                    <resource>META-INF/NOTICE</resource>
                   </transformer>
                   <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                     <mainClass>${runnable.main}</mainClass>

@@ -36,6 +36,10 @@
       <artifactId>volcano-bridge</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-metrics</artifactId>
+    </dependency>
+    <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
     </dependency>

@@ -1,5 +1,6 @@
 package io.npukit.plugin;
 
+import io.npukit.bridge.volcano.NodePublisher;
 import io.npukit.bridge.volcano.PublishSettings;
 import io.npukit.bridge.volcano.Reporter;
 import io.npukit.command.flags.UserText;
@@ -7,9 +8,12 @@ import io.npukit.kube.CredentialException;
 import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeEvent;
+import io.npukit.metrics.ApiStatus;
 import io.npukit.plugin.flags.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -24,8 +28,6 @@ import org.slf4j.event.Level;
 final class ApiAccess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ApiAccess.class);
   private static final String WITHOUT = "The node is not published, and faults get no Events.";
-  private static final long HEAD_START_MILLIS = 5000;
-  private static final long CHECK_MILLIS = 100;
   private static final long IMPORT_CHECK_MILLIS = 10_000;
 
   private final Settings settings;
@@ -33,6 +35,17 @@ final class ApiAccess implements AutoCloseable {
   private final String nodeName;
   private Optional<Credentials> credentials = Optional.empty();
   private @Nullable Thread thread;
+  private volatile Optional<Publishing> publishing = Optional.empty();
+
+  private record Publishing(KubeClient client, NodePublisher publisher, Instant since) {
+    ApiStatus status() {
+      Duration silence = Duration.between(publisher.lastSync().orElse(since), Instant.now());
+      return new ApiStatus(
+          silence.isNegative() ? Duration.ZERO : silence,
+          publisher.isWatching(),
+          client.credentialsExpiry());
+    }
+  }
 
   /** What is done with the API server, until it is closed. */
   interface Use {
@@ -101,6 +114,11 @@ final class ApiAccess implements AutoCloseable {
     thread.start();
   }
 
+  /** Returns how the API server answers, once the node is being published. Never blocks. */
+  Optional<ApiStatus> status() {
+    return publishing.map(Publishing::status);
+  }
+
   private Optional<Credentials> findAtStart() throws IOException {
     if (UserText.looksLikeContent(environment.getOrDefault("KUBECONFIG", ""))) {
       throw new IOException(
@@ -122,21 +140,19 @@ final class ApiAccess implements AutoCloseable {
     return Credentials.find(settings.hostRoot(), settings.kubeConfig(), environment);
   }
 
-  @SuppressWarnings("try") // The use works on its own threads.
+  @SuppressWarnings("try") // A use may be any AutoCloseable.
   private void run(BooleanSupplier urgentWorkDone, Use use) {
     try {
-      // Loading the client takes a core for a while, and after a reboot the first list is urgent.
-      for (long waited = 0;
-          waited < HEAD_START_MILLIS && !urgentWorkDone.getAsBoolean();
-          waited += CHECK_MILLIS) {
-        Thread.sleep(CHECK_MILLIS);
-      }
+      HeadStart.giveTo(urgentWorkDone);
       Credentials found = awaitCredentials();
       LOG.info("API access: {}", found.describe());
       try (KubeClient client = KubeClient.connect(found);
           AutoCloseable running =
               use.start(
                   client, Wiring.publishing(settings, new Reporter(nodeName, ownPod(found))))) {
+        if (running instanceof NodePublisher publisher) {
+          publishing = Optional.of(new Publishing(client, publisher, Instant.now()));
+        }
         new CountDownLatch(1).await();
       }
     } catch (InterruptedException e) {

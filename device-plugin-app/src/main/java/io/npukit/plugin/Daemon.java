@@ -2,6 +2,7 @@ package io.npukit.plugin;
 
 import io.npukit.dcmi.Dcmi;
 import io.npukit.dcmi.SimulatedDriver;
+import io.npukit.metrics.Page;
 import io.npukit.node.DriverSource;
 import io.npukit.node.DriverStatus;
 import io.npukit.node.LiveNode;
@@ -10,34 +11,42 @@ import io.npukit.plugin.control.ControlServer;
 import io.npukit.plugin.control.Desk;
 import io.npukit.plugin.control.Restart;
 import io.npukit.plugin.flags.Settings;
+import io.npukit.plugin.http.MetricsRoute;
+import io.npukit.plugin.http.ProbeAnswer;
+import io.npukit.plugin.http.Route;
+import io.npukit.plugin.http.Throttle;
+import io.npukit.plugin.http.WebServer;
+import io.npukit.plugin.process.Accounts;
+import io.npukit.plugin.process.Parts;
+import io.npukit.plugin.process.Service;
 import io.npukit.plugin.simulation.FaultFile;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Starts the parts in order, and stops them in reverse. Thread-safe. */
-final class Daemon implements AutoCloseable {
+final class Daemon implements Service {
   private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
+
+  /** Half of the server's threads, so that slow scrapers leave room for the probes. */
+  private static final int SCRAPES_AT_ONCE = WebServer.USUAL_THREADS / 2;
 
   private final Settings settings;
   private final Map<String, String> environment;
   private final Consumer<Restart> restart;
-  private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+  private final Parts parts = new Parts();
   private volatile @Nullable Running running;
   private boolean metricsListening;
   private boolean vendorProbeListening;
   private boolean closed;
 
-  private record Running(LiveNode node, Mode mode, long sinceNanos) {}
+  private record Running(LiveNode node, Mode mode, Metering metering, long sinceNanos) {}
 
   /** Creates a daemon that calls {@code restart} when an admin's order takes a new process. */
   Daemon(Settings settings, Map<String, String> environment, Consumer<Restart> restart) {
@@ -47,11 +56,9 @@ final class Daemon implements AutoCloseable {
   }
 
   /** Waits for any other instance to leave, then serves in the background. */
-  void start() throws IOException {
-    Dcmi.Builder dcmi = Dcmi.builder();
-    if (settings.trustOwner().isPresent()) {
-      dcmi.trustOwner(Accounts.uid(settings.trustOwner().get(), Path.of("/etc/passwd")));
-    }
+  @Override
+  public void start() throws IOException {
+    Dcmi.Builder dcmi = Accounts.trusting(settings.trustOwner());
     // An observer takes no lock, so that it neither waits for a plugin nor keeps one out.
     Optional<NodeLock> lock =
         settings.observeOnly()
@@ -66,16 +73,25 @@ final class Daemon implements AutoCloseable {
       DriverSource driver = settings.simulate().map(this::simulate).orElse(dcmi::open);
       LiveNode node = own(LiveNode.start(Wiring.node(settings, environment), driver));
       boolean paused = node.snapshot().driver().condition() == DriverStatus.Condition.PAUSED;
-      Mode mode = paused ? Paused.start() : startMode(node);
-      running = new Running(node, mode, System.nanoTime());
+      // While the driver loads. A damaged store must stop us before the kubelet has met us.
+      Optional<ApiAccess> api =
+          paused ? Optional.empty() : ApiAccess.prepare(settings, environment);
+      Mode mode = paused ? Paused.start() : own(Mode.start(settings, node, api));
+      api.ifPresent(this::own);
+      Metering metering = own(new Metering(node, settings, api));
+      running = new Running(node, mode, metering, System.nanoTime());
       listen();
+      if (settings.metricsAddress().isPresent()) {
+        metering.startAfter(() -> readiness().ok());
+      }
       if (!settings.observeOnly()) {
         takeOrders(node, paused);
       }
     }
   }
 
-  void registerAgain() {
+  @Override
+  public void hangUp() {
     Running now = running;
     if (now != null) {
       now.mode().registerAgain();
@@ -85,29 +101,14 @@ final class Daemon implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    while (!parts.isEmpty()) {
-      try {
-        parts.pop().close();
-      } catch (Exception e) {
-        LOG.warn("A part did not stop cleanly.", e);
-      }
-    }
-  }
-
-  private Mode startMode(LiveNode node) throws IOException {
-    // While the driver loads. A damaged store must stop us before the kubelet has met us.
-    Optional<ApiAccess> api = ApiAccess.prepare(settings, environment);
-    Mode mode = own(Mode.start(settings, node, api));
-    api.ifPresent(this::own);
-    return mode;
+    parts.close();
   }
 
   private void takeOrders(LiveNode node, boolean paused) {
-    boolean inPod = !environment.getOrDefault("KUBERNETES_SERVICE_HOST", "").isEmpty();
     Desk desk =
         new Desk(
             node,
-            new Desk.Start(settings.hostRoot(), paused, inPod),
+            new Desk.Start(settings.hostRoot(), paused, Restart.isInPod(environment)),
             () -> Optional.of(readiness()).filter(it -> !it.ok()).map(ProbeAnswer::text),
             restart);
     try {
@@ -148,28 +149,37 @@ final class Daemon implements AutoCloseable {
       listen(
           settings.metricsAddress().get(),
           "-metricsAddress",
-          Map.of("/healthz", Daemon::liveness, "/readyz", this::readiness));
+          Map.of(
+              "/healthz",
+              Route.probe(Daemon::liveness),
+              "/readyz",
+              Route.probe(this::readiness),
+              "/metrics",
+              new Throttle(SCRAPES_AT_ONCE).around(new MetricsRoute(this::scrape))));
       metricsListening = true;
     }
     if (!vendorProbeListening && settings.healthzPort().isPresent()) {
       listen(
           InetSocketAddress.createUnresolved("0.0.0.0", settings.healthzPort().getAsInt()),
           "-healthz-address",
-          Map.of("/", Daemon::liveness));
+          Map.of("/", Route.probe(Daemon::liveness)));
       vendorProbeListening = true;
     }
   }
 
-  private void listen(
-      InetSocketAddress address, String flag, Map<String, Supplier<ProbeAnswer>> probes)
+  private void listen(InetSocketAddress address, String flag, Map<String, Route> routes)
       throws IOException {
-    ProbeServer server = own(ProbeServer.start(address, flag, probes));
+    WebServer server = own(WebServer.start(address, flag, WebServer.USUAL_THREADS, routes));
     LOG.info("Probes of {} are served on port {}.", flag, server.port());
   }
 
   /** A broken driver or an absent kubelet does not fail this: a restart would not mend them. */
   private static ProbeAnswer liveness() {
     return ProbeAnswer.passed("ok");
+  }
+
+  private Optional<Page> scrape() {
+    return Optional.ofNullable(running).flatMap(now -> now.metering().scrape());
   }
 
   private ProbeAnswer readiness() {
@@ -183,7 +193,6 @@ final class Daemon implements AutoCloseable {
   }
 
   private <T extends AutoCloseable> T own(T part) {
-    parts.push(part);
-    return part;
+    return parts.own(part);
   }
 }

@@ -6,6 +6,7 @@ import io.npukit.node.DriverStatus;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.plugin.flags.Settings;
+import io.npukit.plugin.http.ProbeAnswer;
 import io.npukit.volcano.NameCustomization;
 import java.util.Optional;
 import org.slf4j.Logger;

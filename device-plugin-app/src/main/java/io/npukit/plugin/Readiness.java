@@ -4,6 +4,7 @@ import io.npukit.node.ChipStatus;
 import io.npukit.node.ContainerSetup;
 import io.npukit.node.DriverStatus;
 import io.npukit.node.NodeSnapshot;
+import io.npukit.plugin.http.ProbeAnswer;
 import java.util.List;
 import java.util.Optional;
 

@@ -41,7 +41,10 @@ class ArchitectureTest {
           Map.entry(
               "io.npukit.plugin",
               "io.npukit.command io.npukit.kube io.npukit.bridge io.npukit.node io.npukit.dcmi io.npukit.allocator org.slf4j"
-                  + " io.npukit.volcano io.npukit.kubelet com.sun.jna com.sun.net.httpserver"),
+                  + " io.npukit.volcano io.npukit.kubelet io.npukit.metrics com.sun.jna com.sun.net.httpserver"),
+          Map.entry(
+              "io.npukit.metrics",
+              "io.npukit.node io.npukit.dcmi io.prometheus com.google.gson org.slf4j"),
           Map.entry("io.npukit.crypto", "org.bouncycastle org.yaml com.google.gson org.slf4j"),
           Map.entry(
               "io.npukit.kube",
@@ -113,7 +116,7 @@ class ArchitectureTest {
         JavaClass.Predicates.resideInAnyPackage(
             packages(
                 GRPC
-                    + " com.sun.jna io.npukit.kubelet.wire io.kubernetes okhttp3 org.bouncycastle org.yaml"));
+                    + " com.sun.jna io.npukit.kubelet.wire io.kubernetes okhttp3 org.bouncycastle org.yaml io.prometheus"));
 
     assertThat(
             PRODUCT.stream()

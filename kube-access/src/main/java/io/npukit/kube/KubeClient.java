@@ -2,6 +2,7 @@ package io.npukit.kube;
 
 import com.google.gson.JsonObject;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +69,11 @@ public final class KubeClient implements AutoCloseable {
   /** Returns a query to append to a path, such as {@code ?fieldSelector=spec.nodeName%3Da}. */
   public static String query(Map<String, String> parameters) {
     return Request.query(parameters);
+  }
+
+  /** Returns when the first of the present token and client certificates ends, if any does. */
+  public Optional<Instant> credentialsExpiry() {
+    return logins.current().validities().stream().map(Validity::end).findFirst();
   }
 
   /** Reads an object or a list. */

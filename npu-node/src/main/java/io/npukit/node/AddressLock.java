@@ -1,5 +1,7 @@
 package io.npukit.node;
 
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -12,6 +14,9 @@ import java.util.function.Supplier;
 final class AddressLock {
   private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
+  /** Odd while a change is under way. */
+  private final AtomicLong changes = new AtomicLong();
+
   /** Runs an action that reads a chip's address and calls the driver with it. */
   <T> T using(Supplier<T> action) {
     return holding(lock.readLock(), action);
@@ -23,7 +28,20 @@ final class AddressLock {
 
   /** Runs an action after which the state has the new addresses. */
   void change(Runnable action) {
-    holding(lock.writeLock(), asSupplier(action));
+    changes.incrementAndGet();
+    try {
+      holding(lock.writeLock(), asSupplier(action));
+    } finally {
+      changes.incrementAndGet();
+    }
+  }
+
+  /** Runs a reading that must not delay a change, and discards what a change has overlapped. */
+  <T> Optional<T> optimistically(Supplier<Optional<T>> reading) {
+    long before = changes.get();
+    return before % 2 == 0
+        ? reading.get().filter(value -> changes.get() == before)
+        : Optional.empty();
   }
 
   private static Supplier<Boolean> asSupplier(Runnable action) {

@@ -29,6 +29,7 @@ final class DriverMonitor implements Runnable {
   private final Duration tick;
 
   private volatile Optional<VnpuKeeper> vnpus = Optional.empty();
+  private volatile Optional<Driver> open = Optional.empty();
   private boolean subscriptionSettled;
   private String lastSubscriptionFailure = "";
 
@@ -47,12 +48,14 @@ final class DriverMonitor implements Runnable {
     List<Thread> effects = new ArrayList<>();
     try (Driver driver = openPatiently();
         ChipPoller poller = new ChipPoller(driver, store, addresses)) {
+      open = Optional.of(driver);
       effects.addAll(effects(driver));
       effects.forEach(Thread::start);
       follow(driver, poller);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
+      open = Optional.empty();
       effects.forEach(Thread::interrupt);
     }
   }
@@ -60,6 +63,10 @@ final class DriverMonitor implements Runnable {
   /** Returns what makes vNPUs, once the driver is open, if they are made on demand. */
   Optional<VnpuKeeper> vnpus() {
     return vnpus;
+  }
+
+  NodeTelemetry telemetry() {
+    return new NodeTelemetry(store, addresses, () -> open);
   }
 
   private List<Thread> effects(Driver driver) {

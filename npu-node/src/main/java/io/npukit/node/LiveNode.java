@@ -4,6 +4,7 @@ import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Holding;
 import io.npukit.node.ledger.ListedPod;
 import io.npukit.node.ledger.PodFacts;
+import io.npukit.node.ledger.Tenant;
 import io.npukit.node.ledger.Token;
 import io.npukit.node.policy.FaultPolicy;
 import io.npukit.node.policy.PolicyKeeper;
@@ -32,6 +33,7 @@ public final class LiveNode implements AutoCloseable {
   private final PolicyKeeper policy;
   private final NodeAdmin admin;
   private final Grantor grantor;
+  private final DriverMonitor monitor;
   private final Object granting = new Object();
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
@@ -48,7 +50,7 @@ public final class LiveNode implements AutoCloseable {
             folder.get().save(writer);
           }
         };
-    DriverMonitor monitor = new DriverMonitor(driver, writer, saver);
+    this.monitor = new DriverMonitor(driver, writer, saver);
     this.store = writer;
     this.initial = NodeState.initial(settings, builtIn, Stored.NOTHING, now).snapshot(now);
     this.policy =
@@ -83,6 +85,22 @@ public final class LiveNode implements AutoCloseable {
   /** Returns where an admin's orders go. */
   public NodeAdmin admin() {
     return admin;
+  }
+
+  /** Returns the counts of what this process has done. */
+  public Tally tally() {
+    return store.tally();
+  }
+
+  /** Returns the way to the driver's readings. */
+  public NodeTelemetry telemetry() {
+    return monitor.telemetry();
+  }
+
+  /** Returns the containers that are known by name, each with every chip that it has. */
+  public Set<Tenant> tenants() {
+    NodeSnapshot now = store.snapshot();
+    return new Tenants(now.occupancy(), now.slices()).of(listedPods());
   }
 
   /** Returns the node as it is now. */

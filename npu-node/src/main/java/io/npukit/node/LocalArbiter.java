@@ -67,7 +67,10 @@ public final class LocalArbiter implements Arbiter {
       }
     }
     node.grant(grant);
-    warning.ifPresent(text -> LOG.warn("{}", text));
+    if (warning.isPresent()) {
+      LOG.warn("{}", warning.get());
+      node.tally().add(Tally.Event.ILLEGAL_GRANTED);
+    }
     return Allocation.of(chips);
   }
 }

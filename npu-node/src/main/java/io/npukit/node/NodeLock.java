@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -41,6 +42,20 @@ public final class NodeLock implements AutoCloseable {
     } catch (IOException | RuntimeException e) {
       channel.close();
       throw e;
+    }
+  }
+
+  /** Does as {@link #acquire}, but returns nothing if another process holds the lock. */
+  public static Optional<NodeLock> ifFree(Path stateDir) throws IOException {
+    FileChannel channel = open(stateDir);
+    boolean locked = false;
+    try {
+      locked = channel.tryLock() != null;
+      return locked ? Optional.of(new NodeLock(channel)) : Optional.empty();
+    } finally {
+      if (!locked) {
+        channel.close();
+      }
     }
   }
 

@@ -11,6 +11,7 @@ import java.util.function.Predicate;
  */
 final class NodeStore {
   private final InstantSource clock;
+  private final Tally tally = new Tally();
   private volatile NodeState state;
   private volatile NodeSnapshot snapshot;
 
@@ -77,6 +78,10 @@ final class NodeStore {
 
   NodeSnapshot snapshot() {
     return snapshot;
+  }
+
+  Tally tally() {
+    return tally;
   }
 
   Instant now() {

@@ -44,7 +44,7 @@ public final class Placer {
       }
     }
     if (rejectIllegal && choice instanceof Choice.Illegal illegal) {
-      throw new RefusalException(
+      throw RefusalException.ofIllegalPlacement(
           "No legal set of chips is free (" + illegal.reason() + ")" + REJECTED);
     }
     return choice;
@@ -58,7 +58,7 @@ public final class Placer {
   public Optional<String> check(NodeSnapshot node, List<PhysicalId> chips) throws RefusalException {
     Optional<String> objection = chooser.objection(node, Set.copyOf(chips));
     if (objection.isPresent() && rejectIllegal) {
-      throw new RefusalException("The " + objection.get() + REJECTED);
+      throw RefusalException.ofIllegalPlacement("The " + objection.get() + REJECTED);
     }
     return objection.map(
         text ->

@@ -111,6 +111,12 @@ final class Resetter implements Runnable {
       LOG.warn(
           "The reset of chip {} did not succeed: {}.", run.cause().value(), outcome.describe());
     }
+    store
+        .tally()
+        .add(
+            outcome instanceof Reading.Value
+                ? Tally.Event.RESET_ACCEPTED
+                : Tally.Event.RESET_FAILED);
     callStalled = outcome instanceof Reading.Stalled;
     seenDown = false;
     // A call that failed may still have taken the chips down, so they are waited for and checked.

@@ -48,6 +48,11 @@ public final class Connection implements Closeable {
     return socket;
   }
 
+  /** Returns the folder of the exporter's socket, which lies in the node's state folder. */
+  public static Path exportersFolder(Path stateDir) {
+    return stateDir.resolve("exporter");
+  }
+
   /** Connects at once or not at all. */
   public static Connection to(Path socket, Duration patience) throws IOException {
     SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);

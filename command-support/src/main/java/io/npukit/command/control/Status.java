@@ -37,7 +37,15 @@ public record Status(
     PAUSED,
     /** It is about to start afresh, and open the driver. */
     @SerializedName("resuming")
-    RESUMING
+    RESUMING;
+
+    /** Returns the phase of a process that started one way, and is now wanted some way. */
+    public static Phase of(boolean startedPaused, boolean paused) {
+      if (startedPaused) {
+        return paused ? PAUSED : RESUMING;
+      }
+      return paused ? PAUSING : RUNNING;
+    }
   }
 
   /** The process. Its problem is empty while it is ready. */

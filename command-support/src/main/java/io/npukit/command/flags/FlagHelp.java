@@ -23,4 +23,14 @@ public final class FlagHelp {
       text.append("\n      ").append(flag.usage()).append('\n');
     }
   }
+
+  /** Appends the vendor's flags that do nothing here, and those that take only their default. */
+  public static void describeIdle(StringBuilder text, List<Flag> ignored, List<Flag> unsupported) {
+    text.append("\nAccepted, but without effect:\n");
+    describe(text, ignored);
+    text.append("\nAccepted only with the value shown, because this version lacks the feature:\n");
+    for (Flag flag : unsupported) {
+      text.append("  %-28s%s\n".formatted(flag.with(flag.defaultValue()), flag.usage()));
+    }
+  }
 }

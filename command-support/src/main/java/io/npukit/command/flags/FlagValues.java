@@ -72,6 +72,47 @@ public final class FlagValues {
     return flag.defaultValue();
   }
 
+  /** Reads a user's name or uid; empty if none was given. */
+  public Optional<String> user(Flag flag) {
+    String user = text(flag);
+    if (!user.isEmpty() && !user.matches("\\w[\\w.@-]{0,254}\\$?")) {
+      reject(flag, "is not a user. Give one user name or uid.");
+    }
+    return Optional.of(user).filter(it -> !it.isEmpty());
+  }
+
+  /** Rejects every value but the default. Each flag's usage names the feature that it asks for. */
+  public void requireDefaults(List<Flag> unsupported) {
+    for (Flag flag : unsupported) {
+      String value =
+          switch (flag.type()) {
+            case BOOL -> Boolean.toString(bool(flag));
+            case INT, UINT -> Long.toString(number(flag));
+            case STRING -> text(flag);
+          };
+      if (!value.equals(flag.defaultValue())) {
+        reject(
+            flag,
+            "asks for "
+                + flag.usage()
+                + ", which this version does not support. Remove the flag"
+                + (flag.defaultValue().isEmpty()
+                    ? "."
+                    : ", or write " + flag.with(flag.defaultValue()) + "."));
+      }
+    }
+  }
+
+  /** Returns a note on each of these flags that was given. Its usage says why it does nothing. */
+  public List<String> notesOnIdle(List<Flag> ignored) {
+    return ignored.stream().filter(this::isGiven).map(it -> noEffect(it, it.usage())).toList();
+  }
+
+  /** Returns the note that a flag does nothing. */
+  public String noEffect(Flag flag, String reason) {
+    return flag.with(text(flag)) + " has no effect. " + reason + ".";
+  }
+
   /** Reads the path that the user gave; empty if none was given or it is no path. */
   public Optional<Path> givenPath(Flag flag) {
     if (!isGiven(flag)) {

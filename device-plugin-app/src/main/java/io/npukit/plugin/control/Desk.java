@@ -105,7 +105,7 @@ public final class Desk {
     if (paused != start.paused() && !restarting) {
       LOG.info("An admin {} the plugin.", paused ? "pauses" : "resumes");
       restarting = true;
-      restart.accept(!paused && start.inPod() ? Restart.NEW_CONTAINER : Restart.IN_PLACE);
+      restart.accept(Restart.toBecome(paused, start.inPod()));
     }
   }
 
@@ -117,7 +117,7 @@ public final class Desk {
         new Status.Plugin(
             Version.text(),
             ProcessHandle.current().pid(),
-            phase(driver.condition() == DriverStatus.Condition.PAUSED),
+            Phase.of(start.paused(), driver.condition() == DriverStatus.Condition.PAUSED),
             start.inPod(),
             problem.get().orElse("")),
         new Status.Driver(word(driver.condition()), driver.detail(), now.gaps()),
@@ -133,13 +133,6 @@ public final class Desk {
             pods.orElse(List.of()), start.paused() ? Ledger.EMPTY : now.occupancy().ledger()),
         pods.isPresent(),
         node.admin().policyProblems());
-  }
-
-  private Phase phase(boolean paused) {
-    if (start.paused()) {
-      return paused ? Phase.PAUSED : Phase.RESUMING;
-    }
-    return paused ? Phase.PAUSING : Phase.RUNNING;
   }
 
   /** Returns a constant as scripts see it, such as {@code given-up}. */

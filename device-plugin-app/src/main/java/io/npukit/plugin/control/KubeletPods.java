@@ -17,14 +17,14 @@ import java.util.TreeSet;
 import org.slf4j.LoggerFactory;
 
 /** Asks the kubelet which pods have NPUs. It needs no driver, so a paused plugin can tell too. */
-final class KubeletPods {
+public final class KubeletPods {
   /** In a paused process this is the first use of gRPC, which is slow under a CPU limit. */
   private static final Duration DEADLINE = Duration.ofSeconds(15);
 
   private KubeletPods() {}
 
   /** Returns the pods in order of name; empty if the kubelet does not tell. */
-  static Optional<List<Status.Pod>> read(Path hostRoot) {
+  public static Optional<List<Status.Pod>> read(Path hostRoot) {
     Map<String, Set<String>> devices = new TreeMap<>();
     try (PodResourcesClient client =
         new PodResourcesClient(KubeletPaths.under(hostRoot), DEADLINE)) {

@@ -1,6 +1,5 @@
 package io.npukit.plugin.flags;
 
-import io.npukit.command.flags.Flag;
 import io.npukit.command.flags.FlagValues;
 import io.npukit.command.flags.GoFlagParser;
 import io.npukit.command.flags.UserText;
@@ -32,7 +31,7 @@ public final class CommandLine {
     if (parsed.problems().isEmpty() && values.bool(PluginFlags.VERSION)) {
       return new Outcome.Version();
     }
-    refuseUnsupported(values);
+    values.requireDefaults(PluginFlags.UNSUPPORTED);
     Settings settings = new SettingsReader(values).read(machines);
 
     // Without effect, but a value that the vendor's plugin refuses is still a mistake.
@@ -45,58 +44,29 @@ public final class CommandLine {
         : new Outcome.Invalid(values.problems());
   }
 
-  private static void refuseUnsupported(FlagValues values) {
-    for (Flag flag : PluginFlags.UNSUPPORTED) {
-      String value =
-          switch (flag.type()) {
-            case BOOL -> Boolean.toString(values.bool(flag));
-            case INT, UINT -> Long.toString(values.number(flag));
-            case STRING -> values.text(flag);
-          };
-      if (!value.equals(flag.defaultValue())) {
-        values.reject(
-            flag,
-            "asks for "
-                + flag.usage()
-                + ", which this version does not support. Remove the flag"
-                + (flag.defaultValue().isEmpty()
-                    ? "."
-                    : ", or write " + flag.with(flag.defaultValue()) + "."));
-      }
-    }
-  }
-
   private static List<String> notes(FlagValues values, Settings settings) {
-    List<String> notes = new ArrayList<>();
-    for (Flag flag : PluginFlags.WITHOUT_EFFECT) {
-      if (values.isGiven(flag)) {
-        notes.add(note(values, flag, flag.usage()));
-      }
-    }
+    List<String> notes = new ArrayList<>(values.notesOnIdle(PluginFlags.WITHOUT_EFFECT));
     if (!values.bool(PluginFlags.AUTO_STOWING) && !values.bool(PluginFlags.VOLCANO_TYPE)) {
-      notes.add(note(values, PluginFlags.AUTO_STOWING, "It applies only in Volcano mode"));
+      notes.add(values.noEffect(PluginFlags.AUTO_STOWING, "It applies only in Volcano mode"));
     }
     if (values.isGiven(PluginFlags.HEALTHZ_ADDRESS) && !values.bool(PluginFlags.ENABLE_HEALTHZ)) {
-      notes.add(note(values, PluginFlags.HEALTHZ_ADDRESS, "It applies only with -enable-healthz"));
+      notes.add(
+          values.noEffect(PluginFlags.HEALTHZ_ADDRESS, "It applies only with -enable-healthz"));
     }
     Features features = settings.features();
     if (features.edge() && values.isGiven(PluginFlags.LOG_FILE)) {
-      notes.add(note(values, PluginFlags.LOG_FILE, "With -fdFlag the log goes to -edgeLogFile"));
+      notes.add(values.noEffect(PluginFlags.LOG_FILE, "With -fdFlag the log goes to -edgeLogFile"));
     }
     if (!features.edge() && values.isGiven(PluginFlags.EDGE_LOG_FILE)) {
-      notes.add(note(values, PluginFlags.EDGE_LOG_FILE, "It applies only with -fdFlag"));
+      notes.add(values.noEffect(PluginFlags.EDGE_LOG_FILE, "It applies only with -fdFlag"));
     }
     if (settings.observeOnly() && features.hotReset()) {
-      notes.add(note(values, PluginFlags.HOT_RESET, "An observer resets nothing"));
+      notes.add(values.noEffect(PluginFlags.HOT_RESET, "An observer resets nothing"));
     }
     if (settings.observeOnly() && features.dynamicVnpus()) {
-      notes.add(note(values, PluginFlags.PRESET_VIRTUAL_DEVICE, "An observer makes no vNPUs"));
+      notes.add(values.noEffect(PluginFlags.PRESET_VIRTUAL_DEVICE, "An observer makes no vNPUs"));
     }
     return notes;
-  }
-
-  private static String note(FlagValues values, Flag flag, String reason) {
-    return flag.with(values.text(flag)) + " has no effect. " + reason + ".";
   }
 
   /** Unquoted, the content would be spread over the arguments that follow the flag. */

@@ -1,6 +1,5 @@
 package io.npukit.plugin.flags;
 
-import io.npukit.command.flags.Flag;
 import io.npukit.command.flags.FlagHelp;
 import java.util.List;
 
@@ -21,12 +20,7 @@ final class HelpText {
             """);
     FlagHelp.describe(text, PluginFlags.WORKING);
     text.append("\nMachines for -simulate:\n  ").append(String.join(", ", machines)).append('\n');
-    text.append("\nAccepted, but without effect:\n");
-    FlagHelp.describe(text, PluginFlags.WITHOUT_EFFECT);
-    text.append("\nAccepted only with the value shown, because this version lacks the feature:\n");
-    for (Flag flag : PluginFlags.UNSUPPORTED) {
-      text.append("  %-28s%s\n".formatted(flag.with(flag.defaultValue()), flag.usage()));
-    }
+    FlagHelp.describeIdle(text, PluginFlags.WITHOUT_EFFECT, PluginFlags.UNSUPPORTED);
     return text.toString();
   }
 }

@@ -76,7 +76,7 @@ final class PluginFlags {
   static final Flag EXCLUDE_DEVICES =
       string("excludeDevices", "IDS", "", "Physical IDs to keep out of Kubernetes, such as 0,3");
   static final Flag METRICS_ADDRESS =
-      string("metricsAddress", "HOST:PORT", "", "Serve /healthz and /readyz there");
+      string("metricsAddress", "HOST:PORT", "", "Serve /metrics, /healthz and /readyz there");
   static final Flag TRUST_OWNER =
       string("trustOwner", "USER", "", "A name or uid, besides root, that may own libdcmi.so");
   static final Flag SERVER_ID =

@@ -50,7 +50,7 @@ final class SettingsReader {
         Duration.ofSeconds(values.number(PluginFlags.DEVICE_RESET_TIMEOUT)),
         metricsAddress,
         healthzPort(metricsAddress),
-        trustedOwner(),
+        values.user(PluginFlags.TRUST_OWNER),
         kubeConfig(),
         volcano,
         volcano && !values.bool(PluginFlags.AUTO_STOWING),
@@ -137,14 +137,6 @@ final class SettingsReader {
           PluginFlags.HEALTHZ_ADDRESS, "is the port of -metricsAddress too. Change one of them.");
     }
     return enabled ? OptionalInt.of(port) : OptionalInt.empty();
-  }
-
-  private Optional<String> trustedOwner() {
-    String owner = values.text(PluginFlags.TRUST_OWNER);
-    if (!owner.isEmpty() && !owner.matches("\\w[\\w.@-]{0,254}\\$?")) {
-      values.reject(PluginFlags.TRUST_OWNER, "is not a user. Give one user name or uid.");
-    }
-    return unlessEmpty(owner);
   }
 
   private Optional<Path> kubeConfig() {

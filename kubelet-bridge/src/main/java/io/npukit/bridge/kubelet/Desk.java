@@ -14,8 +14,10 @@ import io.npukit.node.ChipStatus;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.node.RefusalException;
+import io.npukit.node.Tally;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Token;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,10 +61,15 @@ final class Desk {
 
       @Override
       public ContainerGrant allocate(List<String> deviceIds) throws AllocationException {
+        long began = System.nanoTime();
         try {
-          return answer(names, deviceIds);
+          ContainerGrant grant = answer(names, deviceIds);
+          node.tally().add(Tally.Event.GRANTED);
+          return grant;
         } catch (RefusalException e) {
           throw refusal(e);
+        } finally {
+          node.tally().addLatency(Duration.ofNanos(System.nanoTime() - began));
         }
       }
     };
@@ -193,7 +200,11 @@ final class Desk {
     }
   }
 
-  private static AllocationException refusal(RefusalException cause) {
+  private AllocationException refusal(RefusalException cause) {
+    node.tally().add(Tally.Event.REFUSED);
+    if (cause.isOfIllegalPlacement()) {
+      node.tally().add(Tally.Event.ILLEGAL_REFUSED);
+    }
     String message = String.valueOf(cause.getMessage());
     LOG.warn("Refused a container: {}", message);
     return new AllocationException(message);

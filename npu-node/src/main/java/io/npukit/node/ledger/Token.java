@@ -3,6 +3,7 @@ package io.npukit.node.ledger;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.VnpuId;
 import java.util.Comparator;
+import java.util.Optional;
 
 /**
  * A device ID as the kubelet counts it.
@@ -68,6 +69,13 @@ public record Token(Kind kind, int number, int part) implements Comparable<Token
   /** Returns whether it bears this chip's name. */
   public boolean names(PhysicalId chip) {
     return kind != Kind.CORE && number == chip.value();
+  }
+
+  /** Returns the static vNPU whose name it bears, if any vNPU can have that. */
+  public Optional<VnpuId> vnpu() {
+    return kind == Kind.VNPU && VnpuId.isValid(part)
+        ? Optional.of(new VnpuId(part))
+        : Optional.empty();
   }
 
   /** Returns whether it always stands for a part of its namesake. */

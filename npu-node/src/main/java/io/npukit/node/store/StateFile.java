@@ -18,6 +18,7 @@ import java.io.StringReader;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
@@ -81,6 +82,23 @@ public final class StateFile<T> {
     }
     stored = Optional.of(value);
     return value;
+  }
+
+  /**
+   * Returns what is stored, and leaves the file where it is.
+   *
+   * @throws IOException if it is damaged, or may be there and cannot be read
+   */
+  public T peek() throws IOException {
+    try {
+      Files.getLastModifiedTime(file, NOFOLLOW_LINKS);
+      return read();
+    } catch (NoSuchFileException e) {
+      return format.empty();
+    } catch (IOException | RuntimeException e) {
+      throw new IOException(
+          "Cannot read %s (%s).".formatted(file, e.toString().lines().findFirst().orElse("")), e);
+    }
   }
 
   /** Returns once the value is on disk. */

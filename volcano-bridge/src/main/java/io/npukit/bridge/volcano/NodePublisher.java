@@ -68,6 +68,16 @@ public final class NodePublisher implements AutoCloseable {
     return publisher;
   }
 
+  /** Returns when the API server last gave word of the node's pods. */
+  public Optional<Instant> lastSync() {
+    return pods.lastSync();
+  }
+
+  /** Returns whether a watch of the pods is open, which may be silent for minutes. */
+  public boolean isWatching() {
+    return pods.isStreaming();
+  }
+
   PodCache pods() {
     return pods;
   }

@@ -6,6 +6,7 @@ import io.npukit.kube.Watch;
 import io.npukit.node.LiveNode;
 import io.npukit.node.ledger.PodFacts;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +65,10 @@ final class PodCache implements AutoCloseable {
   /** Returns whether changes arrive as they happen. */
   boolean isStreaming() {
     return watch.isStreaming();
+  }
+
+  Optional<Instant> lastSync() {
+    return watch.lastSync();
   }
 
   /** Lists the pods now, and returns whether that worked in time. */

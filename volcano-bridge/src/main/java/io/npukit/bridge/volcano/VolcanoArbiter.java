@@ -15,6 +15,7 @@ import io.npukit.node.NodeSettings;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.node.Placer;
 import io.npukit.node.RefusalException;
+import io.npukit.node.Tally;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Token;
 import java.time.Duration;
@@ -105,7 +106,10 @@ public final class VolcanoArbiter implements Arbiter {
     } else {
       node.grant(grant);
     }
-    warning.ifPresent(text -> LOG.warn("{}", text));
+    if (warning.isPresent()) {
+      LOG.warn("{}", warning.get());
+      node.tally().add(Tally.Event.ILLEGAL_GRANTED);
+    }
     target.ifPresent(it -> past = past.afterAnswering(it));
     LOG.info(
         "Serving {}{}.",

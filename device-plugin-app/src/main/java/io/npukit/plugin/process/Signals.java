@@ -1,4 +1,4 @@
-package io.npukit.plugin;
+package io.npukit.plugin.process;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;

@@ -1,4 +1,4 @@
-package io.npukit.plugin;
+package io.npukit.plugin.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

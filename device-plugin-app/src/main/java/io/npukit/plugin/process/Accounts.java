@@ -1,13 +1,20 @@
-package io.npukit.plugin;
+package io.npukit.plugin.process;
 
 import io.npukit.command.accounts.Account;
+import io.npukit.dcmi.Dcmi;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 
 /** Finds the user that {@code -trustOwner} names. */
-final class Accounts {
+public final class Accounts {
   private Accounts() {}
+
+  /** Returns the way to open a driver whose library this user may own. */
+  public static Dcmi.Builder trusting(Optional<String> user) throws IOException {
+    Dcmi.Builder dcmi = Dcmi.builder();
+    return user.isPresent() ? dcmi.trustOwner(uid(user.get(), Path.of("/etc/passwd"))) : dcmi;
+  }
 
   /** Returns the number itself, or the uid of that name in the password file. */
   static int uid(String user, Path passwordFile) throws IOException {

@@ -1,4 +1,4 @@
-package io.npukit.plugin;
+package io.npukit.plugin.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,14 +14,17 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class ProbeServerTest {
-  private static final Map<String, Supplier<ProbeAnswer>> PROBES =
-      Map.of("/", () -> ProbeAnswer.passed("ok"), "/readyz", () -> ProbeAnswer.failed("Not yet."));
+class WebServerTest {
+  private static final Map<String, Route> PROBES =
+      Map.of(
+          "/",
+          Route.probe(() -> ProbeAnswer.passed("ok")),
+          "/readyz",
+          Route.probe(() -> ProbeAnswer.failed("Not yet.")));
 
   @ParameterizedTest
   @CsvSource(
@@ -35,7 +38,7 @@ class ProbeServerTest {
       })
   void answersWithAStatusAndTheReason(String method, String path, int status, String body)
       throws Exception {
-    try (ProbeServer server = start(0)) {
+    try (WebServer server = start(0)) {
       HttpResponse<String> response = send(server, method, path);
 
       assertThat(response.statusCode()).isEqualTo(status);
@@ -45,7 +48,7 @@ class ProbeServerTest {
 
   @Test
   void aClientThatNeverFinishesItsRequestDelaysNoOther() throws Exception {
-    try (ProbeServer server = start(0);
+    try (WebServer server = start(0);
         Socket slow = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
       slow.getOutputStream().write("GET / HT".getBytes(UTF_8));
 
@@ -55,18 +58,21 @@ class ProbeServerTest {
 
   @Test
   void aPortInUseIsNamedWithItsFlag() throws IOException {
-    try (ProbeServer server = start(0)) {
+    try (WebServer server = start(0)) {
       assertThatThrownBy(() -> start(server.port()))
           .hasMessageContainingAll("127.0.0.1:" + server.port(), "-metricsAddress");
     }
   }
 
-  private static ProbeServer start(int port) throws IOException {
-    return ProbeServer.start(
-        InetSocketAddress.createUnresolved("127.0.0.1", port), "-metricsAddress", PROBES);
+  private static WebServer start(int port) throws IOException {
+    return WebServer.start(
+        InetSocketAddress.createUnresolved("127.0.0.1", port),
+        "-metricsAddress",
+        WebServer.USUAL_THREADS,
+        PROBES);
   }
 
-  private static HttpResponse<String> send(ProbeServer server, String method, String path)
+  private static HttpResponse<String> send(WebServer server, String method, String path)
       throws Exception {
     return HttpClient.newHttpClient()
         .send(
