@@ -15,7 +15,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <excluded.tests>io/npukit/benchmarks/volcano/**</excluded.tests>
+    <excluded.tests>io/npukit/benchmarks/volcano/**, io/npukit/benchmarks/metrics/**</excluded.tests>
   </properties>
 
   <dependencies>

@@ -14,7 +14,7 @@
   <description>Tests of the packaged product, and on real components.</description>
 
   <properties>
-    <excluded.tests>io/npukit/e2e/cluster/**, io/npukit/e2e/volcano/**, io/npukit/e2e/life/**</excluded.tests>
+    <excluded.tests>io/npukit/e2e/cluster/**, io/npukit/e2e/volcano/**, io/npukit/e2e/life/**, io/npukit/e2e/metrics/**</excluded.tests>
     <!-- These tests mostly wait for a poll, but the emulated node needs the cores to itself. -->
     <test.forks>3</test.forks>
     <!-- Each restart of the plugin in Volcano mode takes the emulated node minutes. -->

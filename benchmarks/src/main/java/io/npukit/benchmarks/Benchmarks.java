@@ -1,6 +1,7 @@
 package io.npukit.benchmarks;
 
 import io.npukit.benchmarks.allocator.AllocatorCommand;
+import io.npukit.benchmarks.metrics.MetricsCommand;
 import io.npukit.benchmarks.plugin.PluginCommand;
 import io.npukit.benchmarks.simulation.SimulateCommand;
 import io.npukit.benchmarks.volcano.VolcanoCommand;
@@ -16,6 +17,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       PluginCommand.class,
       VolcanoCommand.class,
+      MetricsCommand.class,
       AllocatorCommand.class,
       SimulateCommand.class
     })

@@ -6,6 +6,8 @@ import io.npukit.command.logging.LogSettings;
 import io.npukit.metrics.MetricsSettings;
 import io.npukit.plugin.http.Throttle;
 import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -28,8 +30,7 @@ record ExporterSettings(
     Optional<String> trustOwner,
     LogSettings log) {
   private static final Pattern RATE = Pattern.compile("([1-9][0-9]{0,2})/([1-9][0-9]{0,2})");
-  private static final Pattern IP =
-      Pattern.compile("[0-9]{1,3}(\\.[0-9]{1,3}){3}|[0-9A-Fa-f]{0,4}:[0-9A-Fa-f:.]{1,44}");
+  private static final String OCTET = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
 
   record Limits(int atOnce, int ofOneClient, int connections, Throttle.Rate rate, int clients) {}
 
@@ -74,11 +75,21 @@ record ExporterSettings(
 
   private static String ip(FlagValues values) {
     String ip = values.text(ExporterFlags.IP);
-    if (!IP.matcher(ip).matches()) {
+    if (!isIpAddress(ip)) {
       values.reject(
           ExporterFlags.IP, "is no IP address. Write -ip=0.0.0.0 to listen on every interface.");
     }
     return ip;
+  }
+
+  /** Looks up no name, as {@code InetAddress} would. */
+  private static boolean isIpAddress(String text) {
+    try {
+      return text.matches(OCTET + "(\\." + OCTET + "){3}")
+          || (text.matches("[0-9A-Fa-f:.]+") && new URI("//[" + text + "]").getHost() != null);
+    } catch (URISyntaxException e) {
+      return false;
+    }
   }
 
   private static Optional<Integer> healthzPort(FlagValues values, int metricsPort) {

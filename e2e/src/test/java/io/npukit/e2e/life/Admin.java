@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What an admin does on a rig's node. The npukit command runs in this process, which is quick. */
-record Admin(Rig rig) {
+public record Admin(Rig rig) {
   record Result(int status, String out, String err) {}
 
   Result attempt(String... words) {
@@ -45,7 +45,7 @@ record Admin(Rig rig) {
   }
 
   /** Returns the output of a command that must succeed. */
-  String npukit(String... words) {
+  public String npukit(String... words) {
     Result result = attempt(words);
     assertThat(result.status()).as(result.err()).isZero();
     return result.out();
@@ -71,7 +71,7 @@ record Admin(Rig rig) {
   }
 
   /** Adds a pod that has long been running, so that no recent Allocate speaks for it. */
-  void runningPod(String name, int... chips) {
+  public void runningPod(String name, int... chips) {
     rig.kubelet.seed(
         new PodId("team", name, "uid-" + name),
         List.of(ContainerRequest.app("main", Rig.NPU, chips.length)),
@@ -86,7 +86,7 @@ record Admin(Rig rig) {
   }
 
   /** Waits long: on a busy machine, several plugins that start at once are slow. */
-  static <T> T eventually(Callable<T> look, Predicate<T> wanted) {
+  public static <T> T eventually(Callable<T> look, Predicate<T> wanted) {
     return await()
         .dontCatchUncaughtExceptions()
         .pollDelay(Duration.ZERO)

@@ -71,11 +71,22 @@ public final class Rig implements AfterEachCallback {
   }
 
   public PluginProcess start(List<String> program, String... flags) throws IOException {
+    return launch(program, List.of("-listWatchPeriod=3", "-metricsAddress=127.0.0.1:0"), flags);
+  }
+
+  /** Starts the packaged exporter on a port of loopback. */
+  public PluginProcess startExporter(int port, String... flags) throws IOException {
+    String launcher = Path.of(LAUNCHER).resolveSibling("npu-exporter").toString();
+    return launch(List.of(launcher), List.of("-ip=127.0.0.1", "-port=" + port), flags);
+  }
+
+  private PluginProcess launch(List<String> program, List<String> usual, String... flags)
+      throws IOException {
     // Whatever runs the tests may ignore SIGHUP or SIGINT, and children would inherit that.
     List<String> command = new ArrayList<>(List.of("env", "--default-signal"));
     command.addAll(program);
-    command.addAll(
-        List.of("-hostRoot=" + root, "-listWatchPeriod=3", "-metricsAddress=127.0.0.1:0"));
+    command.add("-hostRoot=" + root);
+    command.addAll(usual);
     if (library.owner() != 0) {
       command.add("-trustOwner=" + library.owner());
     }
@@ -125,11 +136,16 @@ public final class Rig implements AfterEachCallback {
     kubelet.awaitList(NPU, list -> list.unhealthyIds().equals(ids(chips)));
   }
 
+  /** Waits until the process serves HTTP, and returns the port. */
+  public static int portOf(PluginProcess process) throws Exception {
+    return Integer.parseInt(
+        process.awaitLine("are served on port", PATIENCE).replaceFirst(".* port (\\d+)\\.$", "$1"));
+  }
+
   /** Waits until the probe gives this status with this text in its body, and returns the body. */
   public static String awaitProbe(PluginProcess plugin, String path, int status, String text)
       throws Exception {
-    String port =
-        plugin.awaitLine("are served on port", PATIENCE).replaceFirst(".* port (\\d+)\\.$", "$1");
+    int port = portOf(plugin);
     HttpClient client = HttpClient.newHttpClient();
     HttpRequest request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build();

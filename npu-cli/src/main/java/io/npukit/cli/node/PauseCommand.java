@@ -21,16 +21,26 @@ public final class PauseCommand extends NodeCommand {
 
   @Override
   List<String> run(PluginClient plugin) throws IOException, InterruptedException {
-    Status status = plugin.ask(Order.of(Order.Verb.PAUSE)).status();
+    DriverHolders holders = DriverHolders.beside(plugin);
+    Status status = holders.leader().ask(Order.of(Order.Verb.PAUSE)).status();
     if (status.plugin().phase() == Phase.PAUSING) {
-      status = plugin.awaitEndOf(Phase.PAUSING);
+      status = holders.leader().awaitEndOf(Phase.PAUSING);
     }
-    if (status.plugin().phase() != Phase.PAUSED) {
-      throw new IOException("Someone has resumed the plugin meanwhile.");
-    }
+    requirePaused(status);
     List<String> lines = new ArrayList<>();
-    lines.add("Paused until `npukit resume`. The plugin has let go of the driver.");
+    lines.add("Paused until `npukit resume`. The " + holders.name() + " has let go of the driver.");
+    if (holders.follower().isPresent()) {
+      // It reads the stored pause before it answers, so it is no longer running.
+      requirePaused(holders.follower().get().awaitEndOf(Phase.PAUSING));
+      lines.add("So has the exporter.");
+    }
     lines.addAll(StatusText.pods(status));
     return lines;
+  }
+
+  private static void requirePaused(Status status) throws IOException {
+    if (status.plugin().phase() != Phase.PAUSED) {
+      throw new IOException("Someone has resumed the node meanwhile.");
+    }
   }
 }

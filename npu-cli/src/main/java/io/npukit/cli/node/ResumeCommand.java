@@ -18,17 +18,24 @@ public final class ResumeCommand extends NodeCommand {
 
   @Override
   List<String> run(PluginClient plugin) throws IOException, InterruptedException {
-    Status status = plugin.ask(Order.of(Order.Verb.RESUME)).status();
+    DriverHolders holders = DriverHolders.beside(plugin);
+    String name = holders.name();
+    Status status = holders.leader().ask(Order.of(Order.Verb.RESUME)).status();
     if (status.plugin().phase() == Phase.RUNNING) {
-      return List.of("The plugin is not paused.");
+      return List.of("The " + name + " is not paused.");
     }
     if (status.plugin().phase() == Phase.RESUMING && status.plugin().inPod()) {
       // This command may run in that container, and would end with it.
-      return List.of("Resumed. The plugin's container exits, and the next one loads the driver.");
+      return List.of(
+          "Resumed. The " + name + "'s container exits, and the next one loads the driver.");
     }
-    if (plugin.awaitEndOf(Phase.RESUMING).plugin().phase() != Phase.RUNNING) {
-      throw new IOException("Someone has paused the plugin again meanwhile.");
+    if (holders.leader().awaitEndOf(Phase.RESUMING).plugin().phase() != Phase.RUNNING) {
+      throw new IOException("Someone has paused the node again meanwhile.");
     }
-    return List.of("Resumed. The plugin is loading the driver; `npukit status` shows the chips.");
+    return List.of(
+        "Resumed. The "
+            + name
+            + " is loading the driver"
+            + (holders.leader().equals(plugin) ? "; `npukit status` shows the chips." : "."));
   }
 }

@@ -42,7 +42,7 @@ public final class ClusterPrograms {
     Path program = folder.resolve(name);
     if (!isProgram(program)) {
       throw new ClusterException(
-          ("Cannot find %s in %s. Install it with `micromamba create -p %s -c conda-forge"
+          ("Cannot find %s in %s. Run npukit's scripts/install-test-tools, or `micromamba create -p %s -c conda-forge"
                   + " kubernetes-server kubernetes-node kubernetes-client etcd grpcurl`, or set"
                   + " NPUKIT_CLUSTER_BIN to the folder that has it.")
               .formatted(name, folder, folder.getParent()));
