@@ -73,7 +73,7 @@ public final class NodeMetrics implements AutoCloseable {
   public static Page whilePaused(String version) {
     Families families = new Families();
     new StateMetrics(families).program(version, DriverStatus.Condition.PAUSED);
-    return new Page(List.of(families.toText()));
+    return new Page(List.of(new Part(families.toText())));
   }
 
   /** Returns the latest values. It waits for no driver, tool or kubelet. */
@@ -86,7 +86,7 @@ public final class NodeMetrics implements AutoCloseable {
         readable.put(chip, ChipLabels.of(chip, sampler.identity(chip.id()), everyone));
       }
     }
-    List<byte[]> parts = new ArrayList<>();
+    List<Part> parts = new ArrayList<>();
     for (Section section : sections) {
       List<Section.Row> rows = new ArrayList<>();
       for (Group group : section.groups()) {
@@ -98,7 +98,7 @@ public final class NodeMetrics implements AutoCloseable {
     Families families = new Families();
     addMachine(new MachineMetrics(families), now, readable.keySet());
     addOwn(families, now);
-    parts.add(families.toText());
+    parts.add(new Part(families.toText()));
     return new Page(parts);
   }
 

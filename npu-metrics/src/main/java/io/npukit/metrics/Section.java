@@ -10,7 +10,7 @@ final class Section {
 
   private final List<Group> groups;
   private List<Row> written = List.of();
-  private byte[] text = new byte[0];
+  private Part text = new Part(new byte[0]);
 
   Section(Group... groups) {
     this.groups = List.of(groups);
@@ -20,9 +20,9 @@ final class Section {
     return groups;
   }
 
-  byte[] text(List<Row> rows) {
+  Part text(List<Row> rows) {
     if (!rows.equals(written)) {
-      text = write(rows);
+      text = new Part(write(rows));
     }
     // Also when equal, so that only the latest samples stay in memory.
     written = rows;

@@ -2,16 +2,12 @@ package io.npukit.plugin.http;
 
 import com.sun.net.httpserver.HttpExchange;
 import io.npukit.metrics.Page;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.zip.Deflater;
-import java.util.zip.GZIPOutputStream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -37,13 +33,10 @@ public record MetricsRoute(Supplier<Optional<Page>> pages) implements Route {
     exchange.getResponseHeaders().set("Content-Type", Page.CONTENT_TYPE);
     exchange.getResponseHeaders().set("Vary", "Accept-Encoding");
     if (acceptsGzip(exchange.getRequestHeaders().getOrDefault("Accept-Encoding", List.of()))) {
-      ByteArrayOutputStream packed = new ByteArrayOutputStream();
-      try (OutputStream gzip = new QuickGzip(packed)) {
-        page.get().writeTo(gzip);
-      }
+      byte[] packed = page.get().gzipped();
       exchange.getResponseHeaders().set("Content-Encoding", "gzip");
-      if (Route.sendHeaders(exchange, 200, packed.size())) {
-        packed.writeTo(exchange.getResponseBody());
+      if (Route.sendHeaders(exchange, 200, packed.length)) {
+        exchange.getResponseBody().write(packed);
       }
     } else if (Route.sendHeaders(exchange, 200, page.get().length())) {
       page.get().writeTo(exchange.getResponseBody());
@@ -55,12 +48,5 @@ public record MetricsRoute(Supplier<Optional<Page>> pages) implements Route {
         .flatMap(header -> Stream.of(header.toLowerCase(Locale.ROOT).replace(" ", "").split(",")))
         .anyMatch(
             it -> it.equals("gzip") || (it.startsWith("gzip;") && !it.matches("gzip;q=[0.]*")));
-  }
-
-  private static final class QuickGzip extends GZIPOutputStream {
-    QuickGzip(OutputStream out) throws IOException {
-      super(out, 8192);
-      def.setLevel(Deflater.BEST_SPEED);
-    }
   }
 }
