@@ -100,7 +100,8 @@ public final class LiveNode implements AutoCloseable {
   /** Returns the containers that are known by name, each with every chip that it has. */
   public Set<Tenant> tenants() {
     NodeSnapshot now = store.snapshot();
-    return new Tenants(now.occupancy(), now.slices()).of(listedPods());
+    boolean scheduled = settings().has(NodeSettings.Option.FOLLOWS_PODS);
+    return new Tenants(now.occupancy(), now.slices(), scheduled).of(listedPods());
   }
 
   /** Returns the node as it is now. */

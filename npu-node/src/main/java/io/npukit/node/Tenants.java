@@ -17,8 +17,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Names the containers on each chip: the kubelet tells who, and the ledger which chip. Pure. */
-record Tenants(Occupancy occupancy, List<Slice> slices) {
+/**
+ * Names the containers on each chip: the kubelet tells who, and the ledger which chip. Pure.
+ *
+ * @param scheduled whether a scheduler chooses the chips, so that a token's name tells nothing
+ */
+record Tenants(Occupancy occupancy, List<Slice> slices, boolean scheduled) {
   Set<Tenant> of(List<ListedPod> listing) {
     Set<Tenant> tenants = new HashSet<>();
     Set<PodName> listed = new HashSet<>();
@@ -59,18 +63,22 @@ record Tenants(Occupancy occupancy, List<Slice> slices) {
 
   /** A kubelet that has lost its checkpoint can give two pods one token, for different chips. */
   private Optional<PhysicalId> chipOf(PodName pod, String container, Token token) {
+    Ledger possible = occupancy.ledger().where(it -> it.pod().map(pod::equals).orElse(true));
     Ledger own =
-        occupancy
-            .ledger()
-            .where(
-                grant ->
-                    grant.pod().equals(Optional.of(pod))
-                        && grant
-                            .owner()
-                            .filter(it -> it.container().equals(container))
-                            .isPresent());
+        possible.where(
+            grant ->
+                grant.pod().isPresent()
+                    && grant.owner().filter(it -> it.container().equals(container)).isPresent());
     return Optional.ofNullable(own.pairs().get(token))
-        .or(() -> occupancy.aliases().chipsOf(List.of(token)).stream().findFirst());
+        .or(() -> Optional.ofNullable(possible.pairs().get(token)))
+        .or(() -> withoutGrant(token));
+  }
+
+  /** The listing outlasts a pod's grant, after which a scheduled token stands for another chip. */
+  private Optional<PhysicalId> withoutGrant(Token token) {
+    return scheduled && !token.isPart()
+        ? Optional.empty()
+        : occupancy.aliases().chipsOf(List.of(token)).stream().findFirst();
   }
 
   private Tenant tenant(PodName pod, String container, Token token, PhysicalId chip) {
