@@ -8,11 +8,14 @@ import io.npukit.node.FaultLevel;
 import io.npukit.node.Hold;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.node.reset.ResetStatus;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 
 /** Our own metrics of how the node stands. Pure. */
 record StateMetrics(Families into) {
+  private static final String OTHER_REASON = "other";
+
   void program(String version, DriverStatus.Condition condition) {
     into.gauge("npukit_build_info", "The version, as a label.", 1, "version", version);
     for (DriverStatus.Condition each : DriverStatus.Condition.values()) {
@@ -26,12 +29,12 @@ record StateMetrics(Families into) {
   }
 
   void faults(ChipStatus chip) {
-    // Until it answers, a chip without faults is not known to have none.
-    if (chip.answering() || !chip.faults().isEmpty()) {
+    FaultLevel level = ownLevel(chip);
+    if (level != FaultLevel.NONE || isKnownToBeSound(chip)) {
       into.gauge(
           "npukit_chip_fault_level",
           "The worst fault: 0 none, 1 and 2 harmless, 3 to 9 keep new work off.",
-          rank(chip.level()),
+          rank(level),
           "id",
           id(chip));
     }
@@ -47,6 +50,22 @@ record StateMetrics(Families into) {
           "level",
           fault.level().vendorName());
     }
+  }
+
+  /** A link that is down keeps no work off the chip, and is so for good on a port with no cable. */
+  private static FaultLevel ownLevel(ChipStatus chip) {
+    return chip.faults().stream()
+        .filter(fault -> !fault.isLinkDown())
+        .map(Fault::level)
+        .max(Comparator.naturalOrder())
+        .orElse(FaultLevel.NONE);
+  }
+
+  /** A chip has no faults either while it is silent, unread or gone, or its alarm has no code. */
+  private static boolean isKnownToBeSound(ChipStatus chip) {
+    boolean unexplained =
+        chip.availability() == Availability.WITHDRAWN && reason(chip).equals(OTHER_REASON);
+    return chip.answering() && chip.availability() != Availability.UNLISTED && !unexplained;
   }
 
   void availability(NodeSnapshot node) {
@@ -97,13 +116,12 @@ record StateMetrics(Families into) {
     } else if (chip.holds().contains(Hold.SEPARATED)
         || chip.level() == FaultLevel.MANUALLY_SEPARATE) {
       return "separated";
-    } else if (chip.faults().stream()
-        .anyMatch(it -> !it.isLinkDown() && it.level().compareTo(FaultLevel.DEGRADED) > 0)) {
+    } else if (ownLevel(chip).compareTo(FaultLevel.DEGRADED) > 0) {
       return "fault";
     } else if (chip.holds().contains(Hold.RECOVERED)) {
       return "awaiting_release";
     }
-    return chip.answering() ? "other" : "not_answering";
+    return chip.answering() ? OTHER_REASON : "not_answering";
   }
 
   /** Alerts compare with these numbers, so they never change. */
