@@ -59,20 +59,33 @@ public final class NodeLock implements AutoCloseable {
     }
   }
 
-  private static FileChannel open(Path stateDir) throws IOException {
+  /** Creates a state folder as taking its lock would, for one who needs only a folder within. */
+  public static void prepare(Path stateDir) throws IOException {
     try {
       createFolder(stateDir.toAbsolutePath());
+    } catch (IOException e) {
+      throw unusable(stateDir, e);
+    }
+  }
+
+  private static FileChannel open(Path stateDir) throws IOException {
+    prepare(stateDir);
+    try {
       return FileChannel.open(
           stateDir.resolve("lock"), Set.of(CREATE, WRITE, NOFOLLOW_LINKS), mode("rw-------"));
     } catch (IOException e) {
-      throw new IOException(
-          "Cannot use the state folder "
-              + stateDir
-              + " ("
-              + e
-              + "). Run as root, or name a writable folder with -stateDir.",
-          e);
+      throw unusable(stateDir, e);
     }
+  }
+
+  private static IOException unusable(Path stateDir, IOException cause) {
+    return new IOException(
+        "Cannot use the state folder "
+            + stateDir
+            + " ("
+            + cause
+            + "). Run as root, or name a writable folder with -stateDir.",
+        cause);
   }
 
   /** The parents may be the kubelet's, so only the last folder is made private. */

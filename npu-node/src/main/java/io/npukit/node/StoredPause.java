@@ -32,7 +32,7 @@ public final class StoredPause {
    */
   @SuppressWarnings("try") // The lock is only held.
   public synchronized void set(boolean paused) throws IOException {
-    if (isSet() == paused) {
+    if (isKnownToBe(paused)) {
       return;
     }
     Optional<NodeLock> free = NodeLock.ifFree(stateDir);
@@ -44,6 +44,15 @@ public final class StoredPause {
     }
     try (NodeLock lock = free.get()) {
       file.save(file.load().withPaused(paused));
+    }
+  }
+
+  /** A damaged file must not stand in the way of an order: loading it sets it aside. */
+  private boolean isKnownToBe(boolean paused) {
+    try {
+      return isSet() == paused;
+    } catch (IOException e) {
+      return false;
     }
   }
 }

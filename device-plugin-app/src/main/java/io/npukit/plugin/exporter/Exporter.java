@@ -46,7 +46,7 @@ final class Exporter implements Service {
   public synchronized void start() throws IOException {
     Path hostRoot = settings.metrics().hostRoot();
     PauseKeeper pause = parts.own(new PauseKeeper(settings.stateDir(), hostRoot, inPod, restart));
-    if (pause.startedPaused()) {
+    if (pause.open()) {
       LOG.warn("Paused: the driver is not loaded, and no chip is shown. Run `npukit resume`.");
       listen(() -> NodeMetrics.whilePaused(settings.metrics().version()));
     } else {

@@ -12,9 +12,11 @@ import io.npukit.plugin.control.KubeletPods;
 import io.npukit.plugin.control.Restart;
 import io.npukit.plugin.process.Parts;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,9 +34,10 @@ final class PauseKeeper implements AutoCloseable {
   private final boolean inPod;
   private final Consumer<Restart> restart;
   private final StoredPause stored;
-  private final boolean startedPaused;
+  private final CountDownLatch started = new CountDownLatch(1);
   private final Parts parts = new Parts();
   private final Thread follower = new Thread(this::keepFollowing, "npukit-pause");
+  private boolean startedPaused;
   private boolean paused;
   private boolean restarting;
   private String complaint = "";
@@ -45,16 +48,16 @@ final class PauseKeeper implements AutoCloseable {
     this.inPod = inPod;
     this.restart = restart;
     this.stored = new StoredPause(stateDir);
-    this.startedPaused = read();
   }
 
-  boolean startedPaused() {
-    return startedPaused;
-  }
-
-  synchronized void start() {
+  /**
+   * Returns whether the node is paused. It listens before it reads, so that a pause either is seen
+   * here or finds the socket. Orders wait for {@link #start}.
+   */
+  synchronized boolean open() {
     Path folder = Connection.exportersFolder(stateDir);
     try {
+      NodeLock.prepare(stateDir);
       parts.own(
           NodeLock.ifFree(folder)
               .orElseThrow(() -> new IOException("Another exporter listens in " + folder + ".")));
@@ -64,8 +67,14 @@ final class PauseKeeper implements AutoCloseable {
           "The npukit command cannot reach this exporter, which only follows a stored pause. {}",
           e.getMessage());
     }
+    startedPaused = read();
+    return startedPaused;
+  }
+
+  void start() {
     follower.setDaemon(true);
     follower.start();
+    started.countDown();
   }
 
   private void keepFollowing() {
@@ -103,6 +112,7 @@ final class PauseKeeper implements AutoCloseable {
   }
 
   private Answer answer(Order order) throws IOException {
+    awaitStart();
     // First, because a pause leaves this process only a second.
     Optional<List<Status.Pod>> pods = KubeletPods.read(hostRoot);
     switch (order.verb()) {
@@ -123,6 +133,15 @@ final class PauseKeeper implements AutoCloseable {
             pods.isPresent(),
             List.of());
     return new Answer(status, List.of(), "");
+  }
+
+  private void awaitStart() throws InterruptedIOException {
+    try {
+      started.await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("The exporter is stopping.");
+    }
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 
 /** {@code npukit pause}. */
@@ -29,9 +30,12 @@ public final class PauseCommand extends NodeCommand {
     requirePaused(status);
     List<String> lines = new ArrayList<>();
     lines.add("Paused until `npukit resume`. The " + holders.name() + " has let go of the driver.");
-    if (holders.follower().isPresent()) {
+    // An exporter may have started, and loaded the driver, before the pause was stored.
+    Optional<PluginClient> follower =
+        holders.follower().or(() -> DriverHolders.beside(plugin).follower());
+    if (follower.isPresent()) {
       // It reads the stored pause before it answers, so it is no longer running.
-      requirePaused(holders.follower().get().awaitEndOf(Phase.PAUSING));
+      requirePaused(follower.get().awaitEndOf(Phase.PAUSING));
       lines.add("So has the exporter.");
     }
     lines.addAll(StatusText.pods(status));
