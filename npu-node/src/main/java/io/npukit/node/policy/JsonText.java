@@ -33,7 +33,7 @@ final class JsonText {
       throw tooLarge();
     }
     if (text.replace("\uFEFF", "").isBlank()) {
-      throw new PolicyException("it is empty; write a JSON object, or remove it");
+      throw new PolicyException("it is empty; write its JSON, or remove it");
     }
     // The reader skips a byte order mark.
     JsonReader reader = new JsonReader(new StringReader(text));
