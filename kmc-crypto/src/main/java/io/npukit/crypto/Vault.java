@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Seals secrets with AES-256-GCM under the key store in {@code /etc/mindx-dl}.
@@ -28,6 +29,7 @@ public final class Vault {
   private final int gid;
   private final Warnings warnings = new Warnings();
   private final RootKeys keys;
+  private final Optional<Consumer<String>> insteadOfRepair;
 
   private Vault(Builder builder) {
     disk =
@@ -37,6 +39,7 @@ public final class Vault {
             builder.steps);
     uid = builder.uid;
     gid = builder.gid;
+    insteadOfRepair = builder.insteadOfRepair;
     keys = new RootKeys(builder.rootKey, builder.credentialsFolder, warnings);
   }
 
@@ -129,6 +132,11 @@ public final class Vault {
     rotate(true);
   }
 
+  /** Returns the paths of the key store and its backup, whether or not they exist. */
+  public List<Path> keyStorePaths() {
+    return List.of(disk.path(Place.PRIMARY_STORE), disk.path(Place.BACKUP_STORE));
+  }
+
   /** Opens the key store and says what it holds. */
   public StoreInfo describe() throws VaultException {
     return readKeys().describe();
@@ -157,6 +165,10 @@ public final class Vault {
   /** Gives way to a writer at work, which is the usual reason why two copies differ. */
   private void repair(Optional<SealedFile> file, Copy good, Copy other) {
     if (other.isSameAs(good)) {
+      return;
+    }
+    if (insteadOfRepair.isPresent()) {
+      insteadOfRepair.get().accept(other.toString());
       return;
     }
     String failure;
@@ -221,6 +233,7 @@ public final class Vault {
     private RootKeyPlace rootKey = RootKeyPlace.DISK;
     private int uid = -1;
     private int gid = -1;
+    private Optional<Consumer<String>> insteadOfRepair = Optional.empty();
     private WriteSteps steps = WriteSteps.REAL;
 
     private Builder(Path hostRoot) {
@@ -269,6 +282,12 @@ public final class Vault {
       }
       this.uid = uid;
       this.gid = gid;
+      return this;
+    }
+
+    /** Makes reading change no file: a bad copy is described to the listener, and not repaired. */
+    public Builder withoutRepair(Consumer<String> badCopies) {
+      insteadOfRepair = Optional.of(badCopies);
       return this;
     }
 

@@ -1,6 +1,7 @@
 package io.npukit.kube;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,6 +33,30 @@ public final class Credentials {
     return find(new Sources(hostRoot, Path.of("/"), kubeConfigFlag, environment));
   }
 
+  /**
+   * Like {@link #find(Path, Optional, Map)}, but neither this nor a client repairs the key store.
+   *
+   * @throws CredentialException if the source that decides cannot be used
+   */
+  public static Optional<Credentials> inspect(
+      Path hostRoot, Optional<Path> kubeConfigFlag, Map<String, String> environment)
+      throws CredentialException {
+    return find(
+        new Sources(Sources.Reader.INSPECTOR, hostRoot, Path.of("/"), kubeConfigFlag, environment));
+  }
+
+  /**
+   * Reads a person's credentials: the flag's file, the file in {@code KUBECONFIG}, {@code
+   * $HOME/.kube/config}, or the pod's ServiceAccount. Never the plugin's import.
+   *
+   * @throws CredentialException if the source that decides cannot be used
+   */
+  public static Optional<Credentials> ofAdmin(
+      Optional<Path> kubeConfigFlag, Map<String, String> environment) throws CredentialException {
+    return find(
+        new Sources(Sources.Reader.ADMIN, Path.of("/"), Path.of("/"), kubeConfigFlag, environment));
+  }
+
   static Optional<Credentials> find(Sources sources) throws CredentialException {
     return sources.read().map(login -> new Credentials(sources, login));
   }
@@ -39,6 +64,20 @@ public final class Credentials {
   /** Returns the source, the server and the identity in one line, with no secret. */
   public String describe() {
     return login.toString();
+  }
+
+  /** Returns cause and remedy if a certificate or token has expired. */
+  public Optional<String> expiredAt(Instant now) {
+    return login.expiredAt(now);
+  }
+
+  /** Returns cause and remedy if one is so near its end that a client would warn of it. */
+  public Optional<String> expiringAt(Instant now) {
+    return login.validities().stream()
+        // Without a start, a token's life is taken to be long, which gives the longest notice.
+        .filter(validity -> validity.needsWarning(Instant.EPOCH, now))
+        .findFirst()
+        .map(validity -> login.expiryMessage(validity, now));
   }
 
   /** Returns the namespace of the pod that we run in, if its ServiceAccount is mounted. */

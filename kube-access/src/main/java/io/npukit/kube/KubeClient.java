@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -79,6 +80,17 @@ public final class KubeClient implements AutoCloseable {
   /** Reads an object or a list. */
   public JsonObject get(String path) throws KubeException {
     return session.fetch(Request.get(path));
+  }
+
+  /**
+   * Reads a whole collection page by page, and keeps only what {@code trim} makes of each object.
+   *
+   * @param path a collection, with at most a {@code fieldSelector} and a {@code labelSelector}
+   */
+  public List<JsonObject> list(String path, UnaryOperator<JsonObject> trim) throws KubeException {
+    return new Lister(session, timing.deadline(), new WatchControl(timing.refreshGap()), trim)
+        .listInPagesThatFit(Request.get(path))
+        .objects();
   }
 
   /** Creates an object in the collection at {@code path}, and returns it as stored. */

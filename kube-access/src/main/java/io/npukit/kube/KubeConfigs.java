@@ -14,8 +14,11 @@ import java.util.Optional;
 final class KubeConfigs {
   private final KubeConfigStore store;
 
-  KubeConfigs(Path hostRoot, Map<String, String> environment) {
-    store = new KubeConfigStore(Vault.builder(hostRoot).environment(environment).build(), hostRoot);
+  KubeConfigs(Path hostRoot, Map<String, String> environment, boolean repairs) {
+    Vault.Builder vault = Vault.builder(hostRoot).environment(environment);
+    store =
+        new KubeConfigStore(
+            (repairs ? vault : vault.withoutRepair(badCopy -> {})).build(), hostRoot);
   }
 
   Login open(Sources.Kind kind, String setting, Path file) throws CredentialException {

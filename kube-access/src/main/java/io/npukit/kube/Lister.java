@@ -56,6 +56,20 @@ final class Lister {
     throw malformed(collection, "it has over " + MAX_PAGES + " pages");
   }
 
+  /** Lists, and starts over with smaller pages for as long as a page cannot be read. */
+  Listing listInPagesThatFit(Request collection) throws KubeException {
+    while (true) {
+      int tried = pageSize;
+      try {
+        return list(collection);
+      } catch (KubeException e) {
+        if (pageSize == tried || e.isRetryable()) {
+          throw e;
+        }
+      }
+    }
+  }
+
   /** Returns the one object, or none if it does not exist. */
   List<JsonObject> get(Request object) throws KubeException {
     try {

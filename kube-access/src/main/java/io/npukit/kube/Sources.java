@@ -17,6 +17,14 @@ final class Sources {
     SERVICE_ACCOUNT
   }
 
+  /** Who asks. Only the plugin repairs the key store, and an admin never borrows its import. */
+  enum Reader {
+    PLUGIN,
+    INSPECTOR,
+    ADMIN
+  }
+
+  private final Reader reader;
   private final Path hostRoot;
   private final Optional<Path> flag;
   private final Map<String, String> environment;
@@ -24,6 +32,16 @@ final class Sources {
 
   /** The {@code ownRoot} is this process's own {@code /}, which in a pod is not the host's. */
   Sources(Path hostRoot, Path ownRoot, Optional<Path> flag, Map<String, String> environment) {
+    this(Reader.PLUGIN, hostRoot, ownRoot, flag, environment);
+  }
+
+  Sources(
+      Reader reader,
+      Path hostRoot,
+      Path ownRoot,
+      Optional<Path> flag,
+      Map<String, String> environment) {
+    this.reader = reader;
     this.hostRoot = hostRoot;
     this.flag = flag;
     this.environment = Map.copyOf(environment);
@@ -52,6 +70,12 @@ final class Sources {
     if (named.size() == 1) {
       return Optional.of(kubeConfigs().open(Kind.VARIABLE, "KUBECONFIG", Path.of(named.get(0))));
     }
+    if (reader == Reader.ADMIN && !environment.getOrDefault("HOME", "").isEmpty()) {
+      Path usual = Path.of(environment.getOrDefault("HOME", ""), ".kube", "config");
+      if (!CredentialFiles.isAbsent(usual)) {
+        return Optional.of(kubeConfigs().open(Kind.VARIABLE, "HOME", usual));
+      }
+    }
     return serviceAccount.read();
   }
 
@@ -65,10 +89,10 @@ final class Sources {
   }
 
   private boolean hasImport() {
-    return KubeConfigStore.hasImport(hostRoot);
+    return reader != Reader.ADMIN && KubeConfigStore.hasImport(hostRoot);
   }
 
   private KubeConfigs kubeConfigs() {
-    return new KubeConfigs(hostRoot, environment);
+    return new KubeConfigs(hostRoot, environment, reader == Reader.PLUGIN);
   }
 }

@@ -61,6 +61,23 @@ public final class KubeletCheckpoint {
    * @throws IOException if it is unreadable, damaged, over 16 MiB or nested over 32 deep
    */
   public static List<Entry> read(Path file) throws IOException {
+    return read(file, KubeletCheckpoint::readDocument);
+  }
+
+  /**
+   * Returns the resources that had healthy devices when the kubelet wrote {@code file}.
+   *
+   * @throws IOException as {@link #read(Path)} does
+   */
+  public static List<String> registeredResources(Path file) throws IOException {
+    return read(file, KubeletCheckpoint::readRegistered);
+  }
+
+  private interface Parser<T> {
+    T parse(JsonReader json) throws IOException;
+  }
+
+  private static <T> T read(Path file, Parser<T> parser) throws IOException {
     BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
     if (!attributes.isRegularFile()) {
       throw new IOException(describe(file, "it is not a plain file"));
@@ -72,7 +89,7 @@ public final class KubeletCheckpoint {
         new JsonReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
       json.setStrictness(Strictness.STRICT);
       json.setNestingLimit(DEEPEST_NESTING);
-      return readDocument(json);
+      return parser.parse(json);
     } catch (EOFException e) {
       throw new IOException(describe(file, "it is empty or cut short"), e);
     } catch (MalformedJsonException | IllegalStateException e) {
@@ -85,6 +102,22 @@ public final class KubeletCheckpoint {
   private static String describe(Path file, String cause) {
     return "Cannot read the kubelet's checkpoint %s: %s. Check that the kubelet wrote this file."
         .formatted(file, Text.oneLine(cause));
+  }
+
+  private static List<String> readRegistered(JsonReader json) throws IOException {
+    List<String> resources = new ArrayList<>();
+    enter(json, "Data");
+    enter(json, "RegisteredDevices");
+    if (!skipNull(json)) {
+      json.beginObject();
+      while (json.hasNext()) {
+        String resource = json.nextName();
+        if (!readDeviceIds(json).isEmpty()) {
+          resources.add(resource);
+        }
+      }
+    }
+    return List.copyOf(resources);
   }
 
   private static List<Entry> readDocument(JsonReader json) throws IOException {

@@ -17,7 +17,18 @@ final class SocketHolder {
   private static final Path PROC = Path.of("/proc");
   private static final String LISTENING = "00010000";
 
+  /** No path starts so. */
+  static final String NO_DRAFT = "\0";
+
   private SocketHolder() {}
+
+  static boolean isBoundByName(Path socket) {
+    try {
+      return !listeners(socket.toAbsolutePath().toString(), NO_DRAFT).isEmpty();
+    } catch (IOException e) {
+      return false;
+    }
+  }
 
   /**
    * Names the file's owner and the process. Command lines may hold secrets, and are left out.

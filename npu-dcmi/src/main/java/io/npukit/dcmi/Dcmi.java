@@ -97,11 +97,19 @@ public final class Dcmi {
      * @throws DriverException with the path, the cause and the remedy
      */
     public Driver open() throws DriverException {
-      Path path = LibrarySearch.onThisHost(new TrustRules(trustedOwner)).find(libraryPath);
-      LoadedLibrary library = LoadedLibrary.at(path);
+      LoadedLibrary library = LoadedLibrary.at(locate());
       library.start(initDeadline);
       return new NativeDriver(
           library, new Timing(deadline, initDeadline, vnpuDeadline, resetDeadline, resetPause));
+    }
+
+    /**
+     * Returns the real path of the library that {@link #open} would load, without loading it.
+     *
+     * @throws DriverException if there is none, or none that is trusted
+     */
+    public Path locate() throws DriverException {
+      return LibrarySearch.onThisHost(new TrustRules(trustedOwner)).find(libraryPath);
     }
 
     private static Duration checked(Duration deadline) {

@@ -112,7 +112,8 @@ public final class NodeSettings {
     return excluded;
   }
 
-  Injection injection() {
+  /** Returns how chips get into containers. */
+  public Injection injection() {
     return injection;
   }
 }

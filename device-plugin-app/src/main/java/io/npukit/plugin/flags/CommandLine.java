@@ -44,6 +44,12 @@ public final class CommandLine {
         : new Outcome.Invalid(values.problems());
   }
 
+  /** Returns the settings that the arguments come nearest to: a bad value reads as the default. */
+  public static Settings nearest(List<String> args, List<String> machines) {
+    return new SettingsReader(new FlagValues(GoFlagParser.parse(PluginFlags.all(), args)))
+        .read(machines);
+  }
+
   private static List<String> notes(FlagValues values, Settings settings) {
     List<String> notes = new ArrayList<>(values.notesOnIdle(PluginFlags.WITHOUT_EFFECT));
     if (!values.bool(PluginFlags.AUTO_STOWING) && !values.bool(PluginFlags.VOLCANO_TYPE)) {
