@@ -31,6 +31,29 @@
       <groupId>io.npukit</groupId>
       <artifactId>kmc-crypto</artifactId>
     </dependency>
+    <!-- For the doctor, which serves nothing. Each class in the jar slows every command's start. -->
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>device-plugin-app</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.grpc</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.prometheus</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.tomlj</groupId>
+      <artifactId>tomlj</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
@@ -42,6 +65,11 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-testkit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -1,7 +1,9 @@
 package io.npukit.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import io.npukit.cli.doctor.DoctorCommand;
 import io.npukit.cli.node.PauseCommand;
 import io.npukit.cli.node.ReleaseCommand;
 import io.npukit.cli.node.ResumeCommand;
@@ -12,6 +14,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -32,30 +35,37 @@ public final class Npukit {
     // System.out would hide a closed pipe, and go on answering nobody.
     OutputStream out = new FileOutputStream(FileDescriptor.out);
     boolean unicode = "UTF-8".equals(System.getProperty("native.encoding"));
-    System.exit(commandLine(System.in, out, unicode).execute(args));
+    CommandLine command = commandLine(System.in, out, unicode, args.length == 0 ? "" : args[0]);
+    // The libraries log to System.out, but standard output is for answers and help alone.
+    command.setOut(new PrintWriter(new OutputStreamWriter(out, UTF_8), true));
+    System.setOut(System.err);
+    System.exit(command.execute(args));
   }
 
   /** Returns the command with all its subcommands, on the given standard input and output. */
   public static CommandLine commandLine(InputStream in, OutputStream out, boolean unicode) {
-    return new CommandLine(new Npukit())
-        .addSubcommand(new StatusCommand(out, unicode))
-        .addSubcommand(new SeparateCommand(out))
-        .addSubcommand(new ReleaseCommand(out))
-        .addSubcommand(new PauseCommand(out))
-        .addSubcommand(new ResumeCommand(out))
-        .addSubcommand(new PlaceCommand(in, out, unicode))
-        .setExpandAtFiles(false)
-        .setParameterExceptionHandler(Npukit::badUsage);
+    return commandLine(in, out, unicode, "");
   }
 
-  private static int badUsage(CommandLine.ParameterException problem, String[] args) {
-    CommandLine command = problem.getCommandLine();
-    String name = command.getCommandSpec().qualifiedName();
-    PrintWriter err = command.getErr();
-    err.println(name + ": " + String.valueOf(problem.getMessage()).replaceAll("\\p{Cc}", " "));
-    CommandLine.UnmatchedArgumentException.printSuggestions(problem, err);
-    err.println("Run " + name + " --help for its usage.");
-    return CommandLine.ExitCode.USAGE;
+  /** Reading a subcommand's annotations takes time, and scripts call {@code place} in loops. */
+  private static CommandLine commandLine(
+      InputStream in, OutputStream out, boolean unicode, String wanted) {
+    CommandLine command = new CommandLine(new Npukit());
+    if (!wanted.equals("place")) {
+      command
+          .addSubcommand(new StatusCommand(out, unicode))
+          .addSubcommand(new DoctorCommand(out))
+          .addSubcommand(new SeparateCommand(out))
+          .addSubcommand(new ReleaseCommand(out))
+          .addSubcommand(new PauseCommand(out))
+          .addSubcommand(new ResumeCommand(out));
+    }
+    return command
+        .addSubcommand(new PlaceCommand(in, out, unicode))
+        .setExpandAtFiles(false)
+        // Otherwise a mistyped -hostroot reads as -h, which prints the help and exits with 0.
+        .setPosixClusteredShortOptionsAllowed(false)
+        .setParameterExceptionHandler((problem, args) -> BadUsage.report(problem));
   }
 
   static final class Version implements CommandLine.IVersionProvider {

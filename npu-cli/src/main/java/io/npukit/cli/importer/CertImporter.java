@@ -6,6 +6,7 @@ import io.npukit.command.flags.FlagValues;
 import io.npukit.command.flags.GoFlagParser;
 import io.npukit.command.flags.UserText;
 import io.npukit.command.flags.Version;
+import io.npukit.command.logging.LogProvider;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -39,6 +40,9 @@ public final class CertImporter {
     PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     // The log copies its lines to System.out, but standard output is for answers alone.
     System.setOut(System.err);
+    // Naming the provider spares a search of the class path, which slows the start.
+    System.setProperty("slf4j.provider", LogProvider.class.getName());
+    System.setProperty("slf4j.internal.verbosity", "WARN");
     try {
       Caller caller = Caller.ofThisProcess();
       System.exit(

@@ -1,8 +1,8 @@
 package io.npukit.cli.node;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.npukit.cli.text.Terminal;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
 /** Finds the plugin, and prints a command's lines or its failure. */
 abstract class NodeCommand implements Callable<Integer> {
   private static final String STATE_DIR = "var/lib/kubelet/device-plugins/npukit";
-  private static final int FAILED = 1;
+  static final int FAILED = 1;
 
   private final OutputStream out;
 
@@ -45,23 +45,24 @@ abstract class NodeCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Path folder = stateDir != null ? stateDir : hostRoot.resolve(STATE_DIR);
     try {
-      for (String line : run(new PluginClient(folder))) {
-        out.write((plain(line) + "\n").getBytes(UTF_8));
-      }
-      out.flush();
-      return ExitCode.OK;
+      return perform(new PluginClient(folder));
     } catch (IOException e) {
-      CommandSpec command = requireNonNull(spec);
-      command
-          .commandLine()
-          .getErr()
-          .println(plain(command.qualifiedName() + ": " + e.getMessage()));
+      Terminal.complain(spec(), String.valueOf(e.getMessage()));
       return FAILED;
     }
   }
 
-  /** Text from pods, files and the driver can neither steer a terminal nor forge a line. */
-  private static String plain(String line) {
-    return line.replaceAll("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
+  /** Returns the exit status. */
+  int perform(PluginClient plugin) throws IOException, InterruptedException {
+    print(run(plugin));
+    return ExitCode.OK;
+  }
+
+  void print(List<String> lines) throws IOException {
+    Terminal.print(out, lines);
+  }
+
+  CommandSpec spec() {
+    return requireNonNull(spec);
   }
 }

@@ -11,13 +11,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 
 /** Gives orders to the plugin that owns a state folder. */
-record PluginClient(Path stateDir) {
+public record PluginClient(Path stateDir, Duration patience) {
   private static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final Duration LONGEST_RESTART = Duration.ofSeconds(90);
   private static final int LONGEST_ANSWER_BYTES = 8 << 20;
   private static final long POLL_MILLIS = 250;
 
-  Answer ask(Order order) throws IOException {
+  PluginClient(Path stateDir) {
+    this(stateDir, PATIENCE);
+  }
+
+  /** Returns the plugin's answer, or throws with cause and remedy. */
+  public Answer ask(Order order) throws IOException {
     Path socket = Connection.socketIn(stateDir);
     try (Connection connection = connect(socket)) {
       return Messages.read(exchange(connection, order), Answer.class);
@@ -46,9 +51,9 @@ record PluginClient(Path stateDir) {
             .formatted(LONGEST_RESTART.toSeconds(), last));
   }
 
-  private static Connection connect(Path socket) throws IOException {
+  private Connection connect(Path socket) throws IOException {
     try {
-      return Connection.to(socket, PATIENCE);
+      return Connection.to(socket, patience);
     } catch (IOException e) {
       throw new IOException(
           ("No plugin answers at %s (%s). Run this as root on a node where device-plugin runs"

@@ -1,0 +1,94 @@
+package io.npukit.cli.doctor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.npukit.cli.doctor.DriverFacts.Result;
+import io.npukit.command.control.Messages;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+
+/**
+ * Asks the driver in a process of its own. A library that crashes, prints, or is stuck in the
+ * kernel then harms neither the report nor the doctor's exit.
+ */
+final class DriverProcess {
+  /** For the JVM's start and the queries, beyond the time that the driver has to start. */
+  static final Duration GRACE = Duration.ofSeconds(20);
+
+  private DriverProcess() {}
+
+  static DriverFacts ask(Patient patient) {
+    ProcessBuilder builder = new ProcessBuilder(command(patient)).redirectErrorStream(true);
+    builder.environment().put("LD_LIBRARY_PATH", patient.variable("LD_LIBRARY_PATH"));
+    builder.environment().remove("LD_LIBRARY_PATH", "");
+    Duration patience = patient.timeout().plus(GRACE);
+    try {
+      Process process = builder.start();
+      try {
+        return Background.start("driver-answer", () -> answer(process))
+            .get(patience.toMillis(), MILLISECONDS);
+      } finally {
+        // Unlike the Process, its handle closes no stream, and so waits for no reader.
+        process.toHandle().destroyForcibly();
+      }
+    } catch (TimeoutException e) {
+      return broken("The driver did not answer within " + patience.toSeconds() + " s.");
+    } catch (IOException | ExecutionException e) {
+      return DriverFacts.without(
+          Result.BROKEN,
+          "",
+          "Cannot run a second JVM to ask the driver ("
+              + e.getMessage()
+              + "). Check the limits on memory and processes.");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return broken("The wait for the driver was interrupted.");
+    }
+  }
+
+  private static DriverFacts answer(Process process) throws IOException, InterruptedException {
+    try (BufferedReader output = process.inputReader(UTF_8)) {
+      for (String line = output.readLine(); line != null; line = output.readLine()) {
+        if (line.startsWith(DriverProbe.MARK)) {
+          return Messages.read(line.substring(DriverProbe.MARK.length()), DriverFacts.class);
+        }
+      }
+    }
+    return broken("The process that loaded the driver died with status " + process.waitFor() + ".");
+  }
+
+  private static DriverFacts broken(String cause) {
+    return DriverFacts.without(Result.BROKEN, "", cause + " " + DriverCheck.INVESTIGATE);
+  }
+
+  private static List<String> command(Patient patient) {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx32m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                // These keep it from writing files, also when it crashes.
+                "-XX:-UsePerfData",
+                "-XX:+SuppressFatalErrorMessage",
+                "-XX:-CreateCoredumpOnCrash",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                System.getProperty("java.class.path")));
+    System.getProperties().stringPropertyNames().stream()
+        .filter(name -> name.startsWith("jna.") || name.equals("java.io.tmpdir"))
+        .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
+    command.add(DriverProbe.class.getName());
+    command.add(Long.toString(patient.timeout().toSeconds()));
+    command.addAll(patient.flags());
+    return command;
+  }
+}
