@@ -57,6 +57,19 @@ tests:
               description: npukit status there shows the code and the remedy.
   - interval: 1m
     input_series:
+      - {series: 'npukit_chip_unavailable{instance="a",id="3",availability="withdrawn",reason="other"}', values: 1x30}
+      - {series: 'npukit_chip_unavailable{instance="a",id="4",availability="withdrawn",reason="fault"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: NpuChipWithdrawn, eval_time: 4m}
+      - alertname: NpuChipWithdrawn
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, instance: a, id: "3", availability: withdrawn, reason: other}
+            exp_annotations:
+              summary: Chip 3 on a is out of use, with no fault code.
+              description: npukit status there says why, such as an alarm or a missing device file.
+  - interval: 1m
+    input_series:
       - {series: 'npukit_chip_unavailable{instance="a",id="3",reason="resets_given_up"}', values: 1x30}
       - {series: 'npukit_chip_unavailable{instance="a",id="4",reason="resetting"}', values: 1x30}
     alert_rule_test:

@@ -31,6 +31,13 @@ groups:
         annotations:
           summary: "Chip {{ $labels.id }} on {{ $labels.instance }} has a fault that keeps work off it."
           description: npukit status there shows the code and the remedy.
+      - alert: NpuChipWithdrawn
+        expr: npukit_chip_unavailable{availability="withdrawn", reason="other"}
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Chip {{ $labels.id }} on {{ $labels.instance }} is out of use, with no fault code."
+          description: npukit status there says why, such as an alarm or a missing device file.
       - alert: NpuChipAwaitsAdmin
         expr: npukit_chip_unavailable{reason=~"resets_given_up|separated|awaiting_release"}
         for: 15m

@@ -7,6 +7,8 @@ import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.Telemetry;
 import io.npukit.node.ChipStatus;
 import io.npukit.node.LiveNode;
+import io.npukit.node.NodeSettings;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -86,17 +88,29 @@ final class Sampler implements AutoCloseable {
       return;
     }
     Duration now = now();
-    if (samples.claimIdentity(now)) {
-      quick.execute(() -> identify(chip.id(), samples));
+    if (samples.claimIdentity(now) && !started(quick, () -> identify(chip.id(), samples))) {
+      samples.identified(Optional.empty(), false, now);
     }
     schedule
         .intervals()
         .forEach(
             (group, interval) -> {
-              if (group.lane() != Group.Lane.NONE && samples.claim(group, interval, now)) {
-                laneOf(group).execute(() -> sample(chip, group, samples, now));
+              if (group.lane() != Group.Lane.NONE
+                  && samples.claim(group, interval, now)
+                  && !started(laneOf(group), () -> sample(chip, group, samples, now))) {
+                samples.sampled(group, Optional.empty(), now);
               }
             });
+  }
+
+  /** Returns false at the limit on processes, which may pass. */
+  private static boolean started(ExecutorService lane, Runnable task) {
+    try {
+      lane.execute(task);
+      return true;
+    } catch (OutOfMemoryError noThread) {
+      return false;
+    }
   }
 
   private void identify(PhysicalId id, ChipSamples samples) {
@@ -132,25 +146,34 @@ final class Sampler implements AutoCloseable {
       case HCCS -> new LinkReadings(driver, chip, sheet).hccs(identity, settings.hccsWindow());
       case PCIE -> new LinkReadings(driver, chip, sheet).pcie(settings.pcieWindow());
       case SIO -> new LinkReadings(driver, chip, sheet).sio();
-      case NETWORK -> new NetworkReadings(tool, chip, sheet).network();
-      case ROCE -> new NetworkReadings(tool, chip, sheet).roce();
-      case OPTICAL -> new NetworkReadings(tool, chip, sheet).optical();
+      case NETWORK -> new NetworkReadings(this::askTool, chip, sheet).network();
+      case ROCE -> new NetworkReadings(this::askTool, chip, sheet).roce();
+      case OPTICAL -> new NetworkReadings(this::askTool, chip, sheet).optical();
     }
+  }
+
+  /** The tool knows only real chips, and a reset may have begun since the sample did. */
+  private Optional<String> askTool(Chip chip, String option) throws IOException {
+    return node.settings().has(NodeSettings.Option.SIMULATED)
+            || !node.telemetry().isReadable(chip.physicalId())
+        ? Optional.empty()
+        : tool.query(chip, option);
   }
 
   /** The plugin exits when a thread fails, and no metric is worth that. */
   private <T> Optional<T> read(PhysicalId id, Sheet sheet, BiFunction<Telemetry, Chip, T> reader) {
-    Optional<T> value = Optional.empty();
     try {
-      value = node.telemetry().read(id, reader);
-    } catch (RuntimeException e) {
+      Optional<T> value = node.telemetry().read(id, reader);
+      if (value.isPresent() && !Thread.currentThread().isInterrupted()) {
+        errors.note(id, sheet);
+      }
+      return value;
+    } catch (RuntimeException | OutOfMemoryError e) {
       LoggerFactory.getLogger(Sampler.class).debug("A sample failed.", e);
       sheet.failed("internal", e.toString());
-    }
-    if (!Thread.currentThread().isInterrupted()) {
       errors.note(id, sheet);
+      return Optional.empty();
     }
-    return value;
   }
 
   private ChipSamples samplesOf(PhysicalId chip) {

@@ -4,7 +4,7 @@ import io.npukit.dcmi.Inventory;
 import io.npukit.dcmi.Reading;
 import io.npukit.node.ModelChip.Release;
 import io.npukit.node.NodeSettings.Option;
-import io.npukit.node.Tally.Outcome;
+import io.npukit.node.Outcomes.Outcome;
 import io.npukit.node.reset.Run;
 import java.io.IOException;
 import java.time.Duration;
@@ -42,7 +42,7 @@ final class Episode {
   private ModelPlugin plugin;
   private int steps;
 
-  Episode(long seed, Tally tally) {
+  Episode(long seed, Outcomes tally) {
     world = new World(seed, tally);
     settings =
         NodeSettings.defaults()

@@ -5,7 +5,7 @@ import io.npukit.dcmi.VnpuId;
 import io.npukit.node.ModelChip.Maker;
 import io.npukit.node.ModelChip.Part;
 import io.npukit.node.ModelPod.Phase;
-import io.npukit.node.Tally.Outcome;
+import io.npukit.node.Outcomes.Outcome;
 import io.npukit.node.World.Outage;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Holding;

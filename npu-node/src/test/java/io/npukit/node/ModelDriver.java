@@ -17,7 +17,7 @@ import io.npukit.dcmi.Vnpu;
 import io.npukit.dcmi.VnpuId;
 import io.npukit.node.ModelChip.Maker;
 import io.npukit.node.ModelChip.Part;
-import io.npukit.node.Tally.Outcome;
+import io.npukit.node.Outcomes.Outcome;
 import io.npukit.node.World.Outage;
 import java.util.ArrayList;
 import java.util.HashSet;

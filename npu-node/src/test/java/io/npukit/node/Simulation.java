@@ -13,7 +13,7 @@ final class Simulation {
   public static void main(String[] arguments) {
     long first = Long.parseLong(arguments[0]);
     long steps = Long.parseLong(arguments[1]);
-    Tally tally = new Tally();
+    Outcomes tally = new Outcomes();
     long seed = first;
     while (tally.steps() < steps) {
       seed = run(seed, Math.min(steps, tally.steps() + STEPS_PER_REPORT), tally);
@@ -33,7 +33,7 @@ final class Simulation {
    *
    * @throws AssertionError with the episode's seed, if it fails
    */
-  static long run(long firstSeed, long steps, Tally tally) {
+  static long run(long firstSeed, long steps, Outcomes tally) {
     long seed = firstSeed;
     for (; tally.steps() < steps; seed++) {
       Episode episode = new Episode(seed, tally);

@@ -7,19 +7,19 @@ import org.junit.jupiter.api.Test;
 class SimulationTest {
   @Test
   void aHundredThousandStepsOfEveryKindBreakNoRule() {
-    Tally tally = new Tally();
+    Outcomes tally = new Outcomes();
 
     Simulation.run(Long.getLong("npukit.seed", 1), 100_000, tally);
 
     assertThat(Move.values()).allSatisfy(move -> assertThat(tally.of(move)).isPositive());
-    assertThat(Tally.Outcome.values())
+    assertThat(Outcomes.Outcome.values())
         .allSatisfy(outcome -> assertThat(tally.of(outcome)).isPositive());
   }
 
   @Test
   void aSeedGivesTheSameEpisodeAgain() {
-    Tally first = new Tally();
-    Tally second = new Tally();
+    Outcomes first = new Outcomes();
+    Outcomes second = new Outcomes();
 
     Simulation.run(7, 5000, first);
     Simulation.run(7, 5000, second);

@@ -32,7 +32,7 @@ final class World implements InstantSource {
   }
 
   final SplittableRandom random;
-  final Tally tally;
+  final Outcomes tally;
   final Rig rig;
   final List<ModelChip> chips;
   final boolean hasApiServer;
@@ -47,7 +47,7 @@ final class World implements InstantSource {
 
   long now;
 
-  World(long seed, Tally tally) {
+  World(long seed, Outcomes tally) {
     this.random = new SplittableRandom(seed);
     this.tally = tally;
     this.rig = Rig.draw(random);

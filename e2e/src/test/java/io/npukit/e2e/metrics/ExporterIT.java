@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.npukit.e2e.life.Admin;
 import io.npukit.e2e.life.SideBySide;
 import io.npukit.e2e.plugin.Rig;
+import io.npukit.testkit.dcmi.SimulatedHccnTool;
 import io.npukit.testkit.kubelet.Allocation;
 import io.npukit.testkit.kubelet.ContainerRequest;
 import io.npukit.testkit.kubelet.PodId;
@@ -123,6 +124,19 @@ class ExporterIT {
 
     assertThatThrownBy(pages::now).hasMessageContaining("503");
     awaitProbe(exporter, "/", 200, "/metrics");
+  }
+
+  @Test
+  @SideBySide
+  void aSimulatedMachineLeavesTheHostsToolAlone() throws Exception {
+    Path tool = SimulatedHccnTool.install(rig.node("no-cards").root, "#!/bin/sh\n: > \"$0.ran\"\n");
+    Pages pages = new Pages(FreePort.find());
+    Rig.portOf(rig.startExporter(pages.port(), "-simulate=A2-8"));
+
+    // These take a window each, and so come long after the tool would have run.
+    pages.eventually(page -> assertThat(page.find("npu_chip_info_pcie_rx_p_bw")).hasSize(24));
+
+    assertThat(Path.of(tool + ".ran")).doesNotExist();
   }
 
   private static PluginProcess serve(Rig node, Pages pages) throws Exception {

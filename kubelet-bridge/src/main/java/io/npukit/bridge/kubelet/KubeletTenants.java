@@ -28,7 +28,7 @@ public final class KubeletTenants implements AutoCloseable {
   private final PodResourcesClient podResources;
   private final Set<String> failing = new HashSet<>();
   private final Thread reader = new Thread(this::keepReading, "npukit-kubelet-tenants");
-  private Optional<List<KubeletCheckpoint.Entry>> checkpoint = Optional.empty();
+  private boolean hadCheckpoint;
   private volatile Set<Tenant> tenants = Set.of();
 
   private interface Source<T> {
@@ -58,21 +58,25 @@ public final class KubeletTenants implements AutoCloseable {
     try {
       Catalogue catalogue = new Catalogue(node.awaitSurvey().deviceType(), false, Map.of());
       while (true) {
-        Optional<List<ContainerDevices>> listing =
-            read("pod resources, which name the containers", podResources::list);
-        if (listing.isPresent()) {
-          checkpoint =
-              read(
-                      "checkpoint, which tells their true chips",
-                      () -> KubeletCheckpoint.read(paths.checkpoint()))
-                  .or(() -> checkpoint);
-          tenants = new TenantRecords(catalogue, checkpoint).of(listing.get());
-        }
+        read("pod resources, which name the containers", podResources::list)
+            .ifPresent(listing -> follow(catalogue, listing));
         Thread.sleep(Pace.USUAL.toMillis());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private void follow(Catalogue catalogue, List<ContainerDevices> listing) {
+    Optional<List<KubeletCheckpoint.Entry>> fresh =
+        read(
+            "checkpoint, which tells their true chips",
+            () -> KubeletCheckpoint.read(paths.checkpoint()));
+    hadCheckpoint |= fresh.isPresent();
+    tenants =
+        fresh.isEmpty() && hadCheckpoint
+            ? TenantRecords.stillListed(tenants, listing)
+            : new TenantRecords(catalogue, fresh).of(listing);
   }
 
   private <T> Optional<T> read(String name, Source<T> source) {

@@ -1,6 +1,7 @@
 package io.npukit.bridge.kubelet;
 
 import static java.util.stream.Collectors.toSet;
+import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import io.npukit.bridge.kubelet.AnsweredDevices.Given;
 import io.npukit.kubelet.ContainerDevices;
@@ -28,6 +29,13 @@ record TenantRecords(Catalogue catalogue, Optional<List<KubeletCheckpoint.Entry>
           .forEach(it -> tenants.add(new Tenant(pod, held.container(), it.chip(), it.vnpu())));
     }
     return Set.copyOf(tenants);
+  }
+
+  /** While a checkpoint is away, its old answers hold only for the pods that they were read for. */
+  static Set<Tenant> stillListed(Set<Tenant> known, List<ContainerDevices> listing) {
+    Set<PodName> pods =
+        listing.stream().map(held -> new PodName(held.namespace(), held.pod())).collect(toSet());
+    return known.stream().filter(it -> pods.contains(it.pod())).collect(toUnmodifiableSet());
   }
 
   private Set<Given> devicesOf(ContainerDevices held) {

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.npukit.kubelet.ContainerDevices;
 import io.npukit.kubelet.ContainerGrant;
 import io.npukit.kubelet.KubeletCheckpoint.Entry;
+import io.npukit.node.ledger.Tenant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class TenantRecordsTest {
@@ -33,6 +35,17 @@ class TenantRecordsTest {
     assertThat(chips(Optional.of(List.of(otherContainer, otherIds)))).isEmpty();
     assertThat(chips(Optional.of(List.of(entry("main", IDS, "6"), entry("main", IDS, "7")))))
         .isEmpty();
+  }
+
+  @Test
+  void anOldAnswerIsNotLentToANewPodWithTheSameIds() {
+    List<ContainerDevices> first = List.of(new ContainerDevices("team", "job", "main", NPU, IDS));
+    List<ContainerDevices> next = List.of(new ContainerDevices("team", "next", "main", NPU, IDS));
+    Set<Tenant> known =
+        new TenantRecords(new Catalogue("Ascend910", false, Map.of()), Optional.empty()).of(first);
+
+    assertThat(TenantRecords.stillListed(known, first)).hasSize(1);
+    assertThat(TenantRecords.stillListed(known, next)).isEmpty();
   }
 
   private static List<Integer> chips(Optional<List<Entry>> checkpoint) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** Counts what has happened in a simulation. */
-final class Tally {
+final class Outcomes {
   /** What a step can lead to. */
   enum Outcome {
     EPISODES,
