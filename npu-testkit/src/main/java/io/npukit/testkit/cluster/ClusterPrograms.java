@@ -34,7 +34,7 @@ public final class ClusterPrograms {
    * @throws ClusterException if it is missing; the message says how to install it
    */
   public Path find(String name) {
-    String release = environment.getOrDefault("NPUKIT_KUBERNETES", "");
+    String release = release();
     if (!release.isEmpty() && RELEASED_TOGETHER.contains(name)) {
       return findInRelease(name, release);
     }
@@ -48,6 +48,11 @@ public final class ClusterPrograms {
               .formatted(name, folder, folder.getParent()));
     }
     return program;
+  }
+
+  /** Returns the release that was asked for; empty for the default. */
+  String release() {
+    return environment.getOrDefault("NPUKIT_KUBERNETES", "");
   }
 
   private Path findInRelease(String name, String release) {

@@ -64,16 +64,18 @@ public final class QemuNode implements AutoCloseable {
     workspace.write("share/ca.crt", controlPlane.certificate());
     workspace.write(
         "share/kubeconfig", controlPlane.credentials().kubeconfig(RELAY_ADDRESS, "ca.crt"));
-    workspace.serve("qemu", qemuCommand(qemu, controlPlane.port()));
+    // On the cgroup v1 of older releases, two emulated CPUs have locked up the guest's kernel.
+    int cpus = programs.release().isEmpty() ? 2 : 1;
+    workspace.serve("qemu", qemuCommand(qemu, cpus, controlPlane.port()));
     workspace.await(
         "the node to be ready", TIMEOUT, Duration.ofSeconds(2), () -> isReady(controlPlane));
   }
 
-  private static List<String> qemuCommand(Path qemu, int apiPort) {
+  private static List<String> qemuCommand(Path qemu, int cpus, int apiPort) {
     String relay = "tcp:%s-cmd:image/busybox nc 127.0.0.1 %s".formatted(RELAY_ADDRESS, apiPort);
     return Stream.of(
             List.of(qemu.toString(), "-nodefaults", "-no-reboot", "-display", "none"),
-            List.of("-accel", "tcg", "-cpu", "max", "-smp", "2", "-m", "3G"),
+            List.of("-accel", "tcg", "-cpu", "max", "-smp", Integer.toString(cpus), "-m", "3G"),
             List.of("-kernel", "image/vmlinuz", "-initrd", "image/initrd.img"),
             List.of("-append", "console=ttyS0 quiet mitigations=off no_timer_check panic=-1"),
             List.of("-serial", "file:console.log"),
