@@ -77,6 +77,8 @@ public final class WebServer implements AutoCloseable {
     properties.putIfAbsent("sun.net.httpserver.nodelay", "true");
     properties.putIfAbsent("sun.net.httpserver.maxReqTime", "30");
     properties.putIfAbsent("sun.net.httpserver.maxRspTime", "30");
+    // How often those two are checked, by a thread that would otherwise wake each second.
+    properties.putIfAbsent("sun.net.httpserver.timerMillis", "10000");
   }
 
   public int port() {
