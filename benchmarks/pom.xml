@@ -15,7 +15,7 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <excluded.tests>io/npukit/benchmarks/volcano/**, io/npukit/benchmarks/metrics/**</excluded.tests>
+    <excluded.tests>io/npukit/benchmarks/**</excluded.tests>
   </properties>
 
   <dependencies>
@@ -130,7 +130,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the test that needs an API server. scripts/test installs one. -->
+    <!-- Adds a short run of each benchmark. One needs an API server, which scripts/test installs. -->
     <profile>
       <id>cluster</id>
       <properties>

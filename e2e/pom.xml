@@ -14,9 +14,8 @@
   <description>Tests of the packaged product, and on real components.</description>
 
   <properties>
-    <excluded.tests>io/npukit/e2e/cluster/**, io/npukit/e2e/volcano/**, io/npukit/e2e/life/**, io/npukit/e2e/metrics/**</excluded.tests>
-    <!-- These tests mostly wait for a poll, but the emulated node needs the cores to itself. -->
-    <test.forks>3</test.forks>
+    <!-- A plain build stays short: one class shows that the packaged plugin serves a kubelet. -->
+    <included.tests>**/VendorAnswersIT.java</included.tests>
     <!-- Each restart of the plugin in Volcano mode takes the emulated node minutes. -->
     <excluded.tags>volcano-node</excluded.tags>
   </properties>
@@ -106,13 +105,11 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
-          <forkCount>${test.forks}</forkCount>
           <excludedGroups>${excluded.tags}</excludedGroups>
           <trimStackTrace>false</trimStackTrace>
-          <excludes>
-            <exclude>**/*$*</exclude>
-            <exclude>${excluded.tests}</exclude>
-          </excludes>
+          <includes>
+            <include>${included.tests}</include>
+          </includes>
           <systemPropertyVariables>
             <npukit.root>${project.basedir}/..</npukit.root>
           </systemPropertyVariables>
@@ -134,8 +131,7 @@
     <profile>
       <id>cluster</id>
       <properties>
-        <excluded.tests>none</excluded.tests>
-        <test.forks>1</test.forks>
+        <included.tests>**/*IT.java</included.tests>
       </properties>
     </profile>
   </profiles>
