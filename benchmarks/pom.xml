@@ -15,7 +15,6 @@
 
   <properties>
     <jmh.version>1.37</jmh.version>
-    <excluded.tests>io/npukit/benchmarks/**</excluded.tests>
   </properties>
 
   <dependencies>
@@ -108,24 +107,6 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <excludes>
-            <exclude>**/*$*</exclude>
-            <exclude>${excluded.tests}</exclude>
-          </excludes>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
@@ -133,9 +114,24 @@
     <!-- Adds a short run of each benchmark. One needs an API server, which scripts/test installs. -->
     <profile>
       <id>cluster</id>
-      <properties>
-        <excluded.tests>none</excluded.tests>
-      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>
