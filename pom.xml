@@ -34,6 +34,7 @@
     <module>npu-metrics</module>
     <module>command-support</module>
     <module>device-plugin-app</module>
+    <module>npu-operator</module>
     <module>npu-cli</module>
     <module>distribution</module>
     <module>examples</module>
@@ -49,6 +50,7 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <license.folder>META-INF</license.folder>
 
+    <client-java.version>27.0.1</client-java.version>
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -140,6 +142,11 @@
         <artifactId>npu-metrics</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.npukit</groupId>
+        <artifactId>npu-operator</artifactId>
+        <version>${project.version}</version>
+      </dependency>
 
       <dependency>
         <groupId>io.netty</groupId>
@@ -187,7 +194,12 @@
       <dependency>
         <groupId>io.kubernetes</groupId>
         <artifactId>client-java</artifactId>
-        <version>27.0.1</version>
+        <version>${client-java.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.kubernetes</groupId>
+        <artifactId>client-java-extended</artifactId>
+        <version>${client-java.version}</version>
       </dependency>
       <dependency>
         <groupId>org.bouncycastle</groupId>

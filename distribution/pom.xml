@@ -23,6 +23,10 @@
       <groupId>io.npukit</groupId>
       <artifactId>npu-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-operator</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

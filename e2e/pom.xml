@@ -76,6 +76,11 @@
       <artifactId>command-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-operator</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that the distribution is built before the tests that run it. -->
     <dependency>
       <groupId>io.npukit</groupId>

@@ -42,6 +42,13 @@
       </includes>
       <outputDirectory>lib</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../npu-operator/target</directory>
+      <includes>
+        <include>*.cdx.json</include>
+      </includes>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
   </fileSets>
   <files>
     <file>
@@ -50,6 +57,10 @@
     </file>
     <file>
       <source>../npu-cli/target/npukit.jar</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
+    <file>
+      <source>../npu-operator/target/npu-operator.jar</source>
       <outputDirectory>lib</outputDirectory>
     </file>
     <file>

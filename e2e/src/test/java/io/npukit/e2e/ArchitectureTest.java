@@ -53,6 +53,11 @@ class ArchitectureTest {
               "io.npukit.bridge.volcano",
               "io.npukit.node io.npukit.dcmi io.npukit.allocator io.npukit.kube io.npukit.volcano"
                   + " com.google.gson org.slf4j"),
+          Map.entry(
+              "io.npukit.operator",
+              "io.npukit.kube io.npukit.dcmi io.npukit.command io.kubernetes org.tomlj org.yaml"
+                  + " org.bouncycastle org.apache.commons.compress com.sun.net.httpserver"
+                  + " com.google.gson org.slf4j"),
           Map.entry("io.npukit.command", "com.google.gson org.slf4j"),
           Map.entry(
               "io.npukit.cli",

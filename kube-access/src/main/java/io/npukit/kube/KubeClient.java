@@ -115,6 +115,20 @@ public final class KubeClient implements AutoCloseable {
   }
 
   /**
+   * Deletes the object at {@code path}, and has its dependents deleted in the background.
+   *
+   * @param uid the object's {@code metadata.uid}. If another has taken its name, the status is 409.
+   */
+  public void delete(String path, String uid) throws KubeException {
+    JsonObject preconditions = new JsonObject();
+    preconditions.addProperty("uid", uid);
+    JsonObject options = new JsonObject();
+    options.add("preconditions", preconditions);
+    options.addProperty("propagationPolicy", "Background");
+    session.fetch(new Request("DELETE", path, Optional.of(options)));
+  }
+
+  /**
    * Follows a collection on a thread of its own, through every failure, until the watch or this
    * client is closed. Returns at once.
    *

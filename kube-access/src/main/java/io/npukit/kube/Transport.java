@@ -26,7 +26,7 @@ import okhttp3.Response;
 
 /** The connections to one server under one identity. Thread-safe. */
 final class Transport {
-  private static final int IDLE_CONNECTIONS = 2;
+  private static final int IDLE_CONNECTIONS = 8;
   private static final int IDLE_SECONDS = 60;
 
   private final Login login;
