@@ -62,7 +62,8 @@ final class Daemon implements Service {
   /** Waits for any other plugin to leave, then serves in the background. */
   @Override
   public void start() throws IOException {
-    Dcmi.Builder dcmi = Accounts.trusting(settings.trustOwner());
+    Dcmi.Builder dcmi =
+        Accounts.trusting(settings.trustOwner(), settings.hostRoot(), settings.driverRoot());
     // An observer takes no lock, so that it neither waits for a plugin nor keeps one out.
     Optional<NodeLock> lock = settings.observeOnly() ? Optional.empty() : Optional.of(ownNode());
     synchronized (this) {

@@ -49,7 +49,8 @@ final class Metering implements AutoCloseable {
       metrics =
           NodeMetrics.start(
               node,
-              new MetricsSettings(settings.hostRoot(), Version.text(), !settings.observeOnly()),
+              new MetricsSettings(settings.hostRoot(), Version.text(), !settings.observeOnly())
+                  .withDriverRoot(settings.driverRoot()),
               node::tenants,
               () -> api.flatMap(ApiAccess::status));
     }

@@ -9,6 +9,7 @@ import io.npukit.bridge.volcano.PublishSettings;
 import io.npukit.bridge.volcano.PublishSettings.ServerId;
 import io.npukit.bridge.volcano.Reporter;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.DriverFile;
 import io.npukit.node.Injection;
 import io.npukit.node.NodeSettings;
 import io.npukit.node.NodeSettings.Option;
@@ -17,6 +18,7 @@ import io.npukit.plugin.flags.Features;
 import io.npukit.plugin.flags.Settings;
 import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.NameCustomization;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +32,7 @@ final class Wiring {
     NodeSettings node =
         NodeSettings.defaults()
             .withHostRoot(flags.hostRoot())
+            .withDriverRoot(flags.driverRoot().orElse(Path.of(DriverFile.USUAL_ROOT)))
             .withPollPeriod(flags.listWatchPeriod())
             .withExcluded(flags.excludeDevices().stream().map(PhysicalId::new).collect(toSet()))
             .withInjection(injection(flags, environment))

@@ -2,7 +2,9 @@ package io.npukit.dcmi;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
@@ -27,6 +29,7 @@ public final class Dcmi {
     private static final Duration LONGEST_DEADLINE = Duration.ofDays(1);
 
     private String libraryPath = Objects.requireNonNullElse(System.getenv("LD_LIBRARY_PATH"), "");
+    private Optional<Path> driverRoot = Optional.empty();
     private OptionalInt trustedOwner = OptionalInt.empty();
     private Duration deadline = Duration.ofSeconds(2);
     private Duration initDeadline = Duration.ofSeconds(30);
@@ -43,6 +46,16 @@ public final class Dcmi {
      */
     public Builder libraryPath(String folders) {
       this.libraryPath = Objects.requireNonNull(folders, "folders");
+      return this;
+    }
+
+    /**
+     * Takes the library from this driver tree alone, in place of every search. The folder may be a
+     * symbolic link. The libraries that it needs from the same tree are checked like it and loaded
+     * first, so the system's loader finds them by their {@code SONAME}.
+     */
+    public Builder driverRoot(Path folder) {
+      this.driverRoot = Optional.of(folder.toAbsolutePath());
       return this;
     }
 
@@ -97,7 +110,10 @@ public final class Dcmi {
      * @throws DriverException with the path, the cause and the remedy
      */
     public Driver open() throws DriverException {
-      LoadedLibrary library = LoadedLibrary.at(locate());
+      Path file = locate();
+      Optional<DriverTree> tree = tree();
+      LoadedLibrary library =
+          LoadedLibrary.at(file, tree.isPresent() ? tree.get().dependencies(file) : List.of());
       library.start(initDeadline);
       return new NativeDriver(
           library, new Timing(deadline, initDeadline, vnpuDeadline, resetDeadline, resetPause));
@@ -109,7 +125,14 @@ public final class Dcmi {
      * @throws DriverException if there is none, or none that is trusted
      */
     public Path locate() throws DriverException {
-      return LibrarySearch.onThisHost(new TrustRules(trustedOwner)).find(libraryPath);
+      Optional<DriverTree> tree = tree();
+      return tree.isPresent()
+          ? tree.get().library()
+          : LibrarySearch.onThisHost(new TrustRules(trustedOwner)).find(libraryPath);
+    }
+
+    private Optional<DriverTree> tree() {
+      return driverRoot.map(root -> new DriverTree(root, new TrustRules(trustedOwner)));
     }
 
     private static Duration checked(Duration deadline) {

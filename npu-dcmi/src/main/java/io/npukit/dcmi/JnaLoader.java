@@ -7,6 +7,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
+import org.slf4j.LoggerFactory;
 
 /** Starts JNA and has it open a library, and explains the ways in which each can fail. */
 final class JnaLoader {
@@ -32,6 +33,17 @@ final class JnaLoader {
                   + " lib64/common folders in LD_LIBRARY_PATH before the process starts.")
               .formatted(library, Text.oneLine(String.valueOf(first.getMessage()))),
           e);
+    }
+  }
+
+  /**
+   * One that cannot be loaded alone, as in a cycle, may yet load with the library that needs it.
+   */
+  static void offer(Path dependency) {
+    try {
+      open(dependency);
+    } catch (DriverException e) {
+      LoggerFactory.getLogger(JnaLoader.class).warn("{}", e.getMessage());
     }
   }
 

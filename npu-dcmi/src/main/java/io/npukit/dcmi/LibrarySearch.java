@@ -100,7 +100,7 @@ record LibrarySearch(TrustRules rules, Path loaderCache, List<String> usualFolde
     }
   }
 
-  private static DriverException unreadable(Path library, IOException cause) {
+  static DriverException unreadable(Path library, IOException cause) {
     String problem =
         cause instanceof AccessDeniedException
             ? "permission denied. Run as root, or as a user who may read the driver's folders."

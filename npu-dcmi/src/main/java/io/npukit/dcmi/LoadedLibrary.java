@@ -3,6 +3,7 @@ package io.npukit.dcmi;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -32,10 +33,11 @@ final class LoadedLibrary {
     this.events = new EventSource(binding);
   }
 
-  static LoadedLibrary at(Path realPath) throws DriverException {
+  static LoadedLibrary at(Path realPath, List<Path> dependencies) throws DriverException {
     synchronized (LOADED) {
       LoadedLibrary library = LOADED.get(realPath);
       if (library == null) {
+        dependencies.forEach(JnaLoader::offer);
         library = new LoadedLibrary(realPath, new Symbols(JnaLoader.open(realPath)));
         LOADED.put(realPath, library);
       }

@@ -194,7 +194,7 @@ class EventsTest {
   /** Counts the events that the callback has finished queueing. */
   private static AtomicInteger countEvents(SimulatedLibrary library) throws DriverException {
     AtomicInteger count = new AtomicInteger();
-    LoadedLibrary.at(library.library()).events().add(event -> count.incrementAndGet());
+    LoadedLibrary.at(library.library(), List.of()).events().add(event -> count.incrementAndGet());
     return count;
   }
 

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.npukit.dcmi.Chip;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.DriverFile;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -24,7 +25,8 @@ import org.slf4j.LoggerFactory;
 
 /** Runs the driver's {@code hccn_tool}, with a deadline and no shell. Thread-safe. */
 final class HccnTool implements NetworkReadings.Tool, AutoCloseable {
-  static final String PLACE = "usr/local/Ascend/driver/tools/hccn_tool";
+  private static final String IN_TREE = "tools/hccn_tool";
+  private static final String PLACE = DriverFile.USUAL_ROOT + "/" + IN_TREE;
 
   private static final int LONGEST_OUTPUT_BYTES = 1 << 20;
   private static final int DRAIN_MILLIS = 50;
@@ -34,6 +36,7 @@ final class HccnTool implements NetworkReadings.Tool, AutoCloseable {
   private record Question(PhysicalId chip, String option) {}
 
   private final Path hostRoot;
+  private final Optional<Path> namedTree;
   private final Path program;
   private final Duration deadline;
   private final AtomicBoolean missed = new AtomicBoolean();
@@ -43,9 +46,11 @@ final class HccnTool implements NetworkReadings.Tool, AutoCloseable {
 
   private boolean closed;
 
-  HccnTool(Path hostRoot, Duration deadline) {
+  HccnTool(Path hostRoot, Optional<Path> driverRoot, Duration deadline) {
     this.hostRoot = hostRoot;
-    this.program = hostRoot.resolve(PLACE);
+    this.namedTree = driverRoot.map(root -> Path.of(hostRoot.toString(), root.toString()));
+    this.program =
+        namedTree.map(tree -> tree.resolve(IN_TREE)).orElse(Path.of(hostRoot.toString(), PLACE));
     this.deadline = deadline;
   }
 
@@ -58,8 +63,7 @@ final class HccnTool implements NetworkReadings.Tool, AutoCloseable {
       }
       return Optional.empty();
     }
-    requireTrust();
-    Process process = start(new Question(chip.physicalId(), option));
+    Process process = start(trustedProgram(), new Question(chip.physicalId(), option));
     try (InputStream output = process.getInputStream()) {
       String text = collect(process, output, "hccn_tool -" + option);
       if (process.exitValue() != 0) {
@@ -75,8 +79,21 @@ final class HccnTool implements NetworkReadings.Tool, AutoCloseable {
     }
   }
 
+  /**
+   * A tree that an admin has named may be a link. What it leads to is checked, and is what runs.
+   */
+  private Path trustedProgram() throws IOException {
+    if (namedTree.isEmpty()) {
+      requireTrust(program, hostRoot);
+      return program;
+    }
+    Path real = namedTree.get().toRealPath().resolve(IN_TREE);
+    requireTrust(real, hostRoot.toRealPath());
+    return real;
+  }
+
   /** Whoever could replace the program would gain our rights. */
-  private void requireTrust() throws IOException {
+  private static void requireTrust(Path program, Path hostRoot) throws IOException {
     Object self = Files.getAttribute(Path.of("/proc/self/task"), "unix:uid");
     for (Path path = program; path != null && !path.equals(hostRoot); path = path.getParent()) {
       Map<String, Object> file =
@@ -96,17 +113,23 @@ final class HccnTool implements NetworkReadings.Tool, AutoCloseable {
     }
   }
 
-  private synchronized Process start(Question question) throws IOException {
+  private synchronized Process start(Path tool, Question question) throws IOException {
     Process before = latest.get(question);
     if (closed || (before != null && before.isAlive())) {
       throw new IOException("an earlier hccn_tool -" + question.option() + " has not ended");
     }
     String chip = Integer.toString(question.chip().value());
     ProcessBuilder builder =
-        new ProcessBuilder(List.of(program.toString(), "-i", chip, "-" + question.option(), "-g"))
+        new ProcessBuilder(List.of(tool.toString(), "-i", chip, "-" + question.option(), "-g"))
             .redirectInput(new File("/dev/null"))
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().keySet().retainAll(INHERITED);
+    if (namedTree.isPresent()) {
+      Path libraries = tool.resolveSibling("../lib64").normalize();
+      builder
+          .environment()
+          .put("LD_LIBRARY_PATH", "%1$s:%1$s/driver:%1$s/common".formatted(libraries));
+    }
     Process process = builder.start();
     latest.values().removeIf(other -> !other.isAlive());
     latest.put(question, process);

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param interval if present, replaces every group's own
  * @param pcieWindow how long PCIe traffic is measured, from 1 to 2,000 ms
  * @param hccsWindow how long HCCS traffic is measured, from 1 to 1,000 ms
+ * @param driverRoot the host's path of the driver's tree, if it is not the usual one; may be a link
  */
 public record MetricsSettings(
     Path hostRoot,
@@ -20,7 +21,8 @@ public record MetricsSettings(
     boolean ownsNode,
     Optional<Duration> interval,
     Duration pcieWindow,
-    Duration hccsWindow) {
+    Duration hccsWindow,
+    Optional<Path> driverRoot) {
   private static final Duration USUAL_WINDOW = Duration.ofMillis(200);
 
   /** Checks the ranges. */
@@ -32,7 +34,20 @@ public record MetricsSettings(
 
   /** Takes each group's own interval, and windows of 200 ms. */
   public MetricsSettings(Path hostRoot, String version, boolean ownsNode) {
-    this(hostRoot, version, ownsNode, Optional.empty(), USUAL_WINDOW, USUAL_WINDOW);
+    this(
+        hostRoot,
+        version,
+        ownsNode,
+        Optional.empty(),
+        USUAL_WINDOW,
+        USUAL_WINDOW,
+        Optional.empty());
+  }
+
+  /** Returns these settings with another {@link #driverRoot}. */
+  public MetricsSettings withDriverRoot(Optional<Path> value) {
+    return new MetricsSettings(
+        hostRoot, version, ownsNode, interval, pcieWindow, hccsWindow, value);
   }
 
   private static void check(String what, Duration value, long leastMillis, long mostMillis) {

@@ -44,7 +44,7 @@ final class Sampler implements AutoCloseable {
     this.node = node;
     this.settings = settings;
     this.errors = errors;
-    this.tool = new HccnTool(settings.hostRoot(), TOOL_DEADLINE);
+    this.tool = new HccnTool(settings.hostRoot(), settings.driverRoot(), TOOL_DEADLINE);
     this.scheduleFile = new ScheduleFile(settings);
     this.schedule = scheduleFile.read();
   }

@@ -48,7 +48,13 @@ final class Bench implements AutoCloseable {
         NodeMetrics.start(
             node,
             new MetricsSettings(
-                root, "v1", true, Optional.of(Duration.ofSeconds(1)), WINDOW, WINDOW),
+                root,
+                "v1",
+                true,
+                Optional.of(Duration.ofSeconds(1)),
+                WINDOW,
+                WINDOW,
+                Optional.empty()),
             () -> tenants,
             Optional::empty);
   }

@@ -54,7 +54,7 @@ class HccnToolTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {HccnTool.PLACE, "usr/local/Ascend"})
+  @ValueSource(strings = {"usr/local/Ascend/driver/tools/hccn_tool", "usr/local/Ascend"})
   void oneThatOthersCouldReplaceIsNotRun(String place) throws IOException {
     SimulatedHccnTool.install(root);
     Files.setPosixFilePermissions(
@@ -95,7 +95,7 @@ class HccnToolTest {
   }
 
   private Optional<String> query(Duration deadline) throws IOException {
-    try (HccnTool tool = new HccnTool(root, deadline)) {
+    try (HccnTool tool = new HccnTool(root, Optional.empty(), deadline)) {
       return tool.query(CHIP, "link");
     }
   }

@@ -132,7 +132,7 @@ class TroubleTest {
     try (Bench bench = new Bench(root, "300T-2")) {
       bench.eventually(page -> assertThat(page.find("npu_chip_optical_temp")).hasSize(2));
 
-      Files.delete(root.resolve(HccnTool.PLACE));
+      Files.delete(root.resolve("usr/local/Ascend/driver/tools/hccn_tool"));
       bench.eventually(page -> assertThat(page.find("npu_chip_optical_temp")).isEmpty());
       SimulatedHccnTool.install(root, "#!/bin/sh\necho 'link status: UP'; [ \"$2\" = 0 ]\n");
 

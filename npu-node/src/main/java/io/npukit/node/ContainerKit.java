@@ -8,7 +8,7 @@ import java.util.stream.Stream;
  * What a container needs on a kind of board, beside its own chips' nodes.
  *
  * @param nodes the shared nodes in {@code /dev}, in the vendor's order
- * @param driverFiles what the Ascend runtime would mount, where the host has it
+ * @param driverFiles what the Ascend runtime would mount, by its path in a container
  * @param environment variables beside those that name the chips
  */
 record ContainerKit(

@@ -15,14 +15,14 @@ import java.util.Optional;
  * @param injection how it gets there; never {@link Injection#RUNTIME_WHERE_POSSIBLE}
  * @param sharedNodes the control nodes that the host has
  * @param missingNodes the control nodes that this injection needs and the host lacks
- * @param driverFiles the driver's libraries and tools that the host has, by their true paths
+ * @param driverFiles the driver's libraries and tools that the host has
  * @param productEnvironment the variables that do not depend on the chips
  */
 public record ContainerSetup(
     Injection injection,
     List<DeviceFile> sharedNodes,
     List<String> missingNodes,
-    List<String> driverFiles,
+    List<DriverFile> driverFiles,
     Map<String, String> productEnvironment) {
 
   /** Copies the collections. */
@@ -52,7 +52,14 @@ public record ContainerSetup(
         missing.add("/dev/" + node.name());
       }
     }
-    List<String> files = kit.driverFiles().stream().filter(host.driverFiles()::contains).toList();
+    List<DriverFile> files =
+        kit.driverFiles().stream()
+            .flatMap(
+                path ->
+                    DriverFile.candidates(path, settings.driverRoot()).stream()
+                        .filter(file -> host.driverFiles().contains(file.hostPath()))
+                        .limit(1))
+            .toList();
     return new ContainerSetup(injection, shared, missing, files, kit.environment());
   }
 

@@ -32,11 +32,13 @@ final class Host {
       Set.of("davinci_manager", "hisi_hdc", "devmm_svm");
 
   private final Path root;
+  private final Path driverRoot;
   private final Path pciDevices;
   private final boolean simulated;
 
   Host(NodeSettings settings) {
     root = settings.hostRoot();
+    driverRoot = settings.driverRoot();
     pciDevices = root.resolve("sys/bus/pci/devices");
     simulated = settings.has(NodeSettings.Option.SIMULATED);
   }
@@ -49,9 +51,10 @@ final class Host {
     Set<String> driverFiles = new HashSet<>();
     for (String file :
         Product.of(chips).map(found -> found.kit().driverFiles()).orElse(List.of())) {
-      if (root.resolve(file.substring(1)).toFile().exists()) {
-        driverFiles.add(file);
-      }
+      DriverFile.candidates(file, driverRoot).stream()
+          .map(DriverFile::hostPath)
+          .filter(path -> root.resolve(path.substring(1)).toFile().exists())
+          .forEach(driverFiles::add);
     }
     Map<PhysicalId, Integer> numaNodes = new HashMap<>();
     for (Chip chip : chips) {

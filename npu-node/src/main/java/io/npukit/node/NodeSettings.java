@@ -26,6 +26,7 @@ public final class NodeSettings {
   }
 
   private final Path hostRoot;
+  private final Path driverRoot;
   private final Duration pollPeriod;
   private final Set<PhysicalId> excluded;
   private final Injection injection;
@@ -34,6 +35,7 @@ public final class NodeSettings {
 
   private NodeSettings(
       Path hostRoot,
+      Path driverRoot,
       Duration pollPeriod,
       Set<PhysicalId> excluded,
       Injection injection,
@@ -43,6 +45,7 @@ public final class NodeSettings {
       throw new IllegalArgumentException("The poll period must be positive, got " + pollPeriod);
     }
     this.hostRoot = hostRoot;
+    this.driverRoot = driverRoot;
     this.pollPeriod = pollPeriod;
     this.excluded = Set.copyOf(excluded);
     this.injection = injection;
@@ -53,32 +56,47 @@ public final class NodeSettings {
   /** Returns the settings for a real host at {@code /}, polled every 5 s, with device nodes. */
   public static NodeSettings defaults() {
     return new NodeSettings(
-        Path.of("/"), Duration.ofSeconds(5), Set.of(), Injection.NODES, Optional.empty(), Set.of());
+        Path.of("/"),
+        Path.of(DriverFile.USUAL_ROOT),
+        Duration.ofSeconds(5),
+        Set.of(),
+        Injection.NODES,
+        Optional.empty(),
+        Set.of());
   }
 
   /** Sets the folder under which the host's {@code /dev}, {@code /sys} and {@code /usr} lie. */
   public NodeSettings withHostRoot(Path value) {
-    return new NodeSettings(value, pollPeriod, excluded, injection, stateDir, options);
+    return new NodeSettings(value, driverRoot, pollPeriod, excluded, injection, stateDir, options);
+  }
+
+  /** Sets the host's path of the driver's tree. Containers see it in the usual place anyway. */
+  public NodeSettings withDriverRoot(Path value) {
+    if (!value.isAbsolute()) {
+      throw new IllegalArgumentException("The driver's root must be absolute, got " + value);
+    }
+    return new NodeSettings(hostRoot, value, pollPeriod, excluded, injection, stateDir, options);
   }
 
   /** Sets the time between two polls of every chip. */
   public NodeSettings withPollPeriod(Duration value) {
-    return new NodeSettings(hostRoot, value, excluded, injection, stateDir, options);
+    return new NodeSettings(hostRoot, driverRoot, value, excluded, injection, stateDir, options);
   }
 
   /** Sets the chips that are neither polled nor offered. */
   public NodeSettings withExcluded(Set<PhysicalId> value) {
-    return new NodeSettings(hostRoot, pollPeriod, value, injection, stateDir, options);
+    return new NodeSettings(hostRoot, driverRoot, pollPeriod, value, injection, stateDir, options);
   }
 
   /** Sets how chips get into containers. */
   public NodeSettings withInjection(Injection value) {
-    return new NodeSettings(hostRoot, pollPeriod, excluded, value, stateDir, options);
+    return new NodeSettings(hostRoot, driverRoot, pollPeriod, excluded, value, stateDir, options);
   }
 
   /** Sets the folder for what outlives the process, whose {@link NodeLock} must be held. */
   public NodeSettings withStateDir(Path value) {
-    return new NodeSettings(hostRoot, pollPeriod, excluded, injection, Optional.of(value), options);
+    return new NodeSettings(
+        hostRoot, driverRoot, pollPeriod, excluded, injection, Optional.of(value), options);
   }
 
   /** Switches an option on or off. */
@@ -88,7 +106,7 @@ public final class NodeSettings {
     if (on) {
       next.add(option);
     }
-    return new NodeSettings(hostRoot, pollPeriod, excluded, injection, stateDir, next);
+    return new NodeSettings(hostRoot, driverRoot, pollPeriod, excluded, injection, stateDir, next);
   }
 
   /** Returns whether an option is on. */
@@ -102,6 +120,10 @@ public final class NodeSettings {
 
   Path hostRoot() {
     return hostRoot;
+  }
+
+  Path driverRoot() {
+    return driverRoot;
   }
 
   Duration pollPeriod() {

@@ -131,6 +131,16 @@ public final class FlagValues {
     }
   }
 
+  /** Returns a path as the host knows it, which must be absolute. An empty value gives none. */
+  public Optional<Path> hostPath(Flag flag) {
+    Optional<Path> path = text(flag).isEmpty() ? Optional.empty() : givenPath(flag);
+    if (path.isPresent() && (!path.get().isAbsolute() || text(flag).contains(":"))) {
+      reject(flag, "is not an absolute path without a colon. Write it as the host knows it.");
+      return Optional.empty();
+    }
+    return path.map(Path::normalize);
+  }
+
   /** As {@link #givenPath}, made absolute, with the vendor's rules for a log file. */
   public Optional<Path> givenLogFile(Flag flag) {
     Optional<Path> file = givenPath(flag);

@@ -67,7 +67,9 @@ final class Exporter implements Service {
   }
 
   private DriverSource driver() throws IOException {
-    Dcmi.Builder dcmi = Accounts.trusting(settings.trustOwner());
+    Dcmi.Builder dcmi =
+        Accounts.trusting(
+            settings.trustOwner(), settings.metrics().hostRoot(), settings.metrics().driverRoot());
     if (settings.simulate().isEmpty()) {
       return dcmi::open;
     }

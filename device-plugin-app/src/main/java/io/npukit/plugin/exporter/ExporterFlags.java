@@ -41,6 +41,9 @@ final class ExporterFlags {
   static final Flag MAX_BACKUPS = integer("maxBackups", 30, 1, 180, "Rotated logs to keep");
 
   static final Flag HOST_ROOT = string("hostRoot", "DIR", "/", "Prefix for every host path");
+  static final Flag DRIVER_ROOT =
+      string(
+          "driverRoot", "DIR", "", "The host's driver tree, under -hostRoot, in place of a search");
   static final Flag STATE_DIR =
       string(
           "stateDir",
@@ -78,6 +81,7 @@ final class ExporterFlags {
           MAX_AGE,
           MAX_BACKUPS,
           HOST_ROOT,
+          DRIVER_ROOT,
           STATE_DIR,
           SIMULATE,
           TRUST_OWNER);

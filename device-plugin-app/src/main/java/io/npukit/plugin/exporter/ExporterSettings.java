@@ -57,7 +57,8 @@ record ExporterSettings(
             Optional.of(Duration.ofSeconds(values.number(ExporterFlags.UPDATE_TIME)))
                 .filter(interval -> !interval.isZero()),
             Duration.ofMillis(values.number(ExporterFlags.PCIE_WINDOW)),
-            Duration.ofMillis(values.number(ExporterFlags.HCCS_WINDOW))),
+            Duration.ofMillis(values.number(ExporterFlags.HCCS_WINDOW)),
+            values.hostPath(ExporterFlags.DRIVER_ROOT)),
         absolute(
             values
                 .givenPath(ExporterFlags.STATE_DIR)

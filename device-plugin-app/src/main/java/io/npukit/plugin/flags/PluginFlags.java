@@ -57,6 +57,9 @@ final class PluginFlags {
   static final Flag KUBE_CONFIG = string("kubeConfig", "FILE", "", "A sealed or plain KubeConfig");
 
   static final Flag HOST_ROOT = string("hostRoot", "DIR", "/", "Prefix for every host path");
+  static final Flag DRIVER_ROOT =
+      string(
+          "driverRoot", "DIR", "", "The host's driver tree, under -hostRoot, in place of a search");
   static final Flag STATE_DIR =
       string(
           "stateDir",
@@ -122,6 +125,7 @@ final class PluginFlags {
           MAX_BACKUPS,
           KUBE_CONFIG,
           HOST_ROOT,
+          DRIVER_ROOT,
           STATE_DIR,
           SIMULATE,
           DEVICE_INJECTION,

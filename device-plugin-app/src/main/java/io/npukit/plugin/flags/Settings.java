@@ -12,6 +12,7 @@ import java.util.Set;
  * What the command line asks for, checked.
  *
  * @param hostRoot absolute
+ * @param driverRoot as the host knows it, without {@code hostRoot}
  * @param stateDir absolute; only its default lies under {@code hostRoot}
  * @param excludeDevices physical IDs, from 0 to 255
  * @param metricsAddress unresolved; the host is {@code 0.0.0.0} for every interface, an IPv6
@@ -24,6 +25,7 @@ import java.util.Set;
  */
 public record Settings(
     Path hostRoot,
+    Optional<Path> driverRoot,
     Path stateDir,
     Optional<String> simulate,
     boolean useAscendDocker,

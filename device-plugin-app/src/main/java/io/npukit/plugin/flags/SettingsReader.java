@@ -37,6 +37,7 @@ final class SettingsReader {
     Features features = FeaturesReader.read(values);
     return new Settings(
         hostRoot,
+        values.hostPath(PluginFlags.DRIVER_ROOT),
         absolute(stateDir),
         unlessEmpty(values.choice(PluginFlags.SIMULATE, machines)),
         values.bool(PluginFlags.USE_ASCEND_DOCKER),

@@ -10,9 +10,11 @@ import java.util.Optional;
 public final class Accounts {
   private Accounts() {}
 
-  /** Returns the way to open a driver whose library this user may own. */
-  public static Dcmi.Builder trusting(Optional<String> user) throws IOException {
+  /** Returns the way to open the host's driver, whose library this user may own. */
+  public static Dcmi.Builder trusting(
+      Optional<String> user, Path hostRoot, Optional<Path> driverRoot) throws IOException {
     Dcmi.Builder dcmi = Dcmi.builder();
+    driverRoot.ifPresent(root -> dcmi.driverRoot(Path.of(hostRoot.toString(), root.toString())));
     return user.isPresent() ? dcmi.trustOwner(uid(user.get(), Path.of("/etc/passwd"))) : dcmi;
   }
 

@@ -26,6 +26,7 @@ class CommandLineTest {
     Settings defaults =
         new Settings(
             Path.of("/"),
+            Optional.empty(),
             Path.of("/var/lib/kubelet/device-plugins/npukit"),
             Optional.empty(),
             true,
@@ -59,6 +60,7 @@ class CommandLineTest {
                 + " -deviceInjection=cdi -placement=vendor -illegalPlacement=reject -numaHints"
                 + " -excludeDevices=0,3,255 -listWatchPeriod=0x10 -deviceResetTimeout=600"
                 + " -metricsAddress=localhost:9 -enable-healthz -healthz-address=1025"
+                + " -driverRoot=/var/lib/Ascend/driver/"
                 + " -trustOwner=hwMindX -logFile=/a.log -logLevel -1 -maxAge=8 -maxBackups=180");
 
     assertThat(run.notes()).isEmpty();
@@ -66,6 +68,7 @@ class CommandLineTest {
         .isEqualTo(
             new Settings(
                 Path.of("/host"),
+                Optional.of(Path.of("/var/lib/Ascend/driver")),
                 Path.of("/state"),
                 Optional.of("910-8"),
                 false,
@@ -86,6 +89,14 @@ class CommandLineTest {
                 false,
                 Features.NONE,
                 new LogSettings(Path.of("/a.log"), -1, 8, 180)));
+  }
+
+  @Test
+  void refusesADriverRootThatTheHostWouldNotKnow() {
+    assertThat(CommandLine.parse(List.of("-driverRoot=Ascend/driver"), MACHINES))
+        .isNotInstanceOf(Outcome.Run.class)
+        .asString()
+        .contains("-driverRoot", "absolute");
   }
 
   @Test

@@ -2,11 +2,13 @@ package io.npukit.bridge.kubelet;
 
 import io.npukit.kubelet.CdiSpec;
 import io.npukit.node.ContainerSetup;
+import io.npukit.node.DriverFile;
 import io.npukit.node.Injection;
 import io.npukit.node.NodeSnapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +18,7 @@ import org.slf4j.LoggerFactory;
 /** Keeps the CDI spec on disk equal to the node, when CDI is in use. Thread-safe. */
 final class CdiFile {
   private static final Logger LOG = LoggerFactory.getLogger(CdiFile.class);
-  private static final String DRIVER_LIBRARIES = "/usr/local/Ascend/driver/lib64";
+  private static final String DRIVER_LIBRARIES = DriverFile.USUAL_ROOT + "/lib64";
 
   private final Path file;
   private final Supplier<NodeSnapshot> node;
@@ -47,11 +49,15 @@ final class CdiFile {
       spec.writeTo(file);
       written = spec;
       problem = Optional.empty();
-      LOG.info("Wrote the CDI spec {}, which mounts {}.", file, setup.get().driverFiles());
-      if (!setup.get().driverFiles().contains(DRIVER_LIBRARIES)) {
+      List<DriverFile> mounted = setup.get().driverFiles();
+      LOG.info(
+          "Wrote the CDI spec {}, which mounts {}.",
+          file,
+          mounted.stream().map(DriverFile::hostPath).toList());
+      if (mounted.stream().map(DriverFile::containerPath).noneMatch(DRIVER_LIBRARIES::equals)) {
         LOG.warn(
             "The plugin cannot see {}, so pods get no driver libraries. Mount it into the plugin's"
-                + " pod, or point -hostRoot at the host's root.",
+                + " pod, point -hostRoot at the host's root, or name its folder with -driverRoot.",
             DRIVER_LIBRARIES);
       }
     } catch (IOException e) {

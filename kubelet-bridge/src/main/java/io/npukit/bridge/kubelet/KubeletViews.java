@@ -120,7 +120,9 @@ final class KubeletViews {
     node.slices().forEach(slice -> vnpus.add(slice.id()));
     vnpus.forEach(vnpu -> devices.add(Unit.of(vnpu).cdiDevice()));
     List<Mount> mounts =
-        setup.driverFiles().stream().map(path -> new Mount(path, path, true)).toList();
+        setup.driverFiles().stream()
+            .map(file -> new Mount(file.containerPath(), file.hostPath(), true))
+            .toList();
     return new CdiSpec(
         CDI_KIND, devices, new CdiSpec.Edits(Map.of(), nodes(setup.sharedNodes()), mounts));
   }

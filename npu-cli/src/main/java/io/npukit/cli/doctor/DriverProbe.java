@@ -49,7 +49,7 @@ final class DriverProbe {
     try (Driver driver =
         settings.simulate().isPresent()
             ? SimulatedDriver.of(settings.simulate().get())
-            : Accounts.trusting(settings.trustOwner())
+            : Accounts.trusting(settings.trustOwner(), settings.hostRoot(), settings.driverRoot())
                 .libraryPath(libraryPath)
                 .initDeadline(timeout)
                 .open()) {

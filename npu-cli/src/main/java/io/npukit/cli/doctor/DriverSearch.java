@@ -3,6 +3,7 @@ package io.npukit.cli.doctor;
 import io.npukit.cli.doctor.DriverFacts.Result;
 import io.npukit.dcmi.DriverException;
 import io.npukit.node.StoredPause;
+import io.npukit.plugin.flags.Settings;
 import io.npukit.plugin.process.Accounts;
 import java.io.IOException;
 import java.util.Optional;
@@ -15,9 +16,10 @@ final class DriverSearch {
   static DriverFacts run(Patient patient, PluginFacts plugin, Function<Patient, DriverFacts> load) {
     String library = "";
     try {
-      if (patient.settings().simulate().isEmpty()) {
+      Settings settings = patient.settings();
+      if (settings.simulate().isEmpty()) {
         library =
-            Accounts.trusting(patient.settings().trustOwner())
+            Accounts.trusting(settings.trustOwner(), settings.hostRoot(), settings.driverRoot())
                 .libraryPath(patient.variable("LD_LIBRARY_PATH"))
                 .locate()
                 .toString();

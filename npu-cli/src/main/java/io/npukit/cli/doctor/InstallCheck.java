@@ -24,7 +24,8 @@ final class InstallCheck {
             "%s gives the installation's status as %s.".formatted(RECORD, UserText.show(status)),
             REINSTALL);
       }
-      String folder = driverFolder(record);
+      String folder =
+          patient.settings().driverRoot().map(Path::toString).orElse(driverFolder(record));
       String version = read(patient.host(folder + "/version.info")).getOrDefault("version", "");
       version(folder, version, driver, driver.showsNoNpus(patient), out);
       if (driver.result() == DriverFacts.Result.NOT_FOUND
