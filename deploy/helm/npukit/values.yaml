@@ -11,6 +11,44 @@ image:
   # Names of Secrets in the release's namespace.
   pullSecrets: []
 
+# See docs/operator-install.md.
+operator:
+  # Run the operator, which deploys the device plugin for each NPUPool. The values under
+  # devicePlugin then have no effect. A cluster can have one operator.
+  enabled: false
+  # One leads, and the others stand by.
+  replicas: 1
+  # The ports of the probes and of the webhook.
+  healthPort: 8081
+  webhookPort: 9443
+  # An upgrade then ends the old pod before it starts the new one, since both need the ports.
+  hostNetwork: false
+  # The limit has room for a full heap (256 MiB).
+  resources:
+    requests:
+      cpu: 50m
+      memory: 256Mi
+    limits:
+      memory: 512Mi
+  # These place the cleanup Job too. Prefer nodes without NPUs, which the operator never reboots.
+  nodeSelector: {}
+  affinity: {}
+  tolerations:
+    - {key: CriticalAddonsOnly, operator: Exists}
+    - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}
+    - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
+    # On a cluster of one node, only the operator lifts the cordon that it has set.
+    - {key: node.kubernetes.io/unschedulable, operator: Exists, effect: NoSchedule}
+  priorityClassName: system-cluster-critical
+  podAnnotations: {}
+  # On Kubernetes 1.30 and later, confine each agent to status.host of its own NPUNode.
+  admissionPolicy: true
+  cleanup:
+    # Before an uninstall, run a Job that removes the pools and all that the operator has made.
+    enabled: true
+    # Clean up even while a node is in the middle of an upgrade.
+    force: false
+
 devicePlugin:
   # Let Volcano's Ascend scheduler choose the chips.
   volcano: false

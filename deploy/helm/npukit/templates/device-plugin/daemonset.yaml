@@ -1,3 +1,4 @@
+{{- if not (include "npukit.operator.enabled" .) -}}
 {{- include "npukit.plugin.check" . -}}
 {{- $plugin := .Values.devicePlugin -}}
 {{- $names := include "npukit.plugin.names" . | fromYaml -}}
@@ -142,3 +143,4 @@ spec:
         {{- with $plugin.extraVolumes }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
+{{- end }}

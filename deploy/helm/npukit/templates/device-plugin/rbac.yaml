@@ -1,70 +1,8 @@
 {{- $plugin := .Values.devicePlugin -}}
-{{- if and $plugin.publish (not $plugin.sealedKubeConfig) -}}
-{{- $names := include "npukit.plugin.names" . | fromYaml -}}
-{{- $labels := include "npukit.plugin.labels" . -}}
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: {{ $names.account }}
-  namespace: {{ quote .Release.Namespace }}
-  labels:
-    {{- $labels | nindent 4 }}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: {{ $names.role }}
-  labels:
-    {{- $labels | nindent 4 }}
-    {{- if $plugin.vendorNames }}
-    # The vendor's pods need more than this role gives, so apply it once they are gone.
-    npukit.io/apply: last
-    {{- end }}
-rules:
-  - {apiGroups: [""], resources: [nodes], verbs: [get]}
-  - {apiGroups: [""], resources: [nodes/status], verbs: [patch]}
-  - {apiGroups: [""], resources: [pods], verbs: [list, watch, patch]}
-  - {apiGroups: [""], resources: [events], verbs: [create]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: {{ $names.binding }}
-  labels:
-    {{- $labels | nindent 4 }}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: {{ $names.role }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ $names.account }}
-    namespace: {{ quote .Release.Namespace }}
----
-# Volcano reads each node's ConfigMap in kube-system, wherever the plugin runs.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: {{ $names.role }}
-  namespace: kube-system
-  labels:
-    {{- $labels | nindent 4 }}
-rules:
-  - {apiGroups: [""], resources: [configmaps], verbs: [get, list, watch, create, update]}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: {{ $names.binding }}
-  namespace: kube-system
-  labels:
-    {{- $labels | nindent 4 }}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: {{ $names.role }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ $names.account }}
-    namespace: {{ quote .Release.Namespace }}
+{{- if and $plugin.publish (not $plugin.sealedKubeConfig) (not (include "npukit.operator.enabled" .)) -}}
+{{- include "npukit.plugin.rights" (dict
+  "names" (include "npukit.plugin.names" . | fromYaml)
+  "labels" (include "npukit.plugin.labels" .)
+  "namespace" .Release.Namespace
+  "applyLast" $plugin.vendorNames) }}
 {{- end }}

@@ -1,5 +1,5 @@
 {{- $monitor := .Values.devicePlugin.metrics.serviceMonitor -}}
-{{- if $monitor.enabled -}}
+{{- if and $monitor.enabled (not (include "npukit.operator.enabled" .)) -}}
 {{- $name := (include "npukit.plugin.names" . | fromYaml).daemonSet -}}
 {{- $labels := include "npukit.plugin.labels" . | fromYaml -}}
 apiVersion: v1
