@@ -45,7 +45,7 @@ public final class ControlPlane implements AutoCloseable {
 
   /** Starts a control plane, and returns when its {@code default} namespace accepts pods. */
   public static ControlPlane start() {
-    return startOnFreePorts(null);
+    return startOnFreePorts(null, true);
   }
 
   /**
@@ -54,14 +54,30 @@ public final class ControlPlane implements AutoCloseable {
    * @param auditPolicy an {@code audit.k8s.io/v1} Policy, in YAML
    */
   public static ControlPlane startAudited(String auditPolicy) {
-    return startOnFreePorts(auditPolicy);
+    return startOnFreePorts(auditPolicy, true);
   }
 
-  private static ControlPlane startOnFreePorts(@Nullable String auditPolicy) {
+  /**
+   * Starts etcd and an API server alone. Nothing schedules pods, collects garbage or taints nodes,
+   * and a namespace accepts pods only once you have created its {@code default} ServiceAccount.
+   */
+  public static ControlPlane startApiServerAlone() {
+    return startOnFreePorts(null, false);
+  }
+
+  /** Does as {@link #startApiServerAlone()}, with the log of {@link #startAudited}. */
+  public static ControlPlane startApiServerAlone(String auditPolicy) {
+    return startOnFreePorts(auditPolicy, false);
+  }
+
+  private static ControlPlane startOnFreePorts(@Nullable String auditPolicy, boolean controllers) {
     for (int attempt = 1; ; attempt++) {
       ControlPlane plane = new ControlPlane(ClusterPrograms.fromEnvironment(), auditPolicy);
       try {
         plane.launch();
+        if (controllers) {
+          plane.launchControllers();
+        }
         return plane;
       } catch (RuntimeException e) {
         ClusterException failure = plane.workspace.withLogTails(e);
@@ -86,6 +102,9 @@ public final class ControlPlane implements AutoCloseable {
     }
     workspace.serve("etcd", commands.etcd());
     startApiServer();
+  }
+
+  private void launchControllers() {
     int minorVersion = minorVersion();
     workspace.serve("kube-scheduler", commands.scheduler(minorVersion));
     workspace.serve("kube-controller-manager", commands.controllerManager(minorVersion));
@@ -174,7 +193,7 @@ public final class ControlPlane implements AutoCloseable {
   /**
    * Returns the path of the audit log, which has one JSON event a line.
    *
-   * @throws IllegalStateException unless this was started by {@link #startAudited}
+   * @throws IllegalStateException unless this was started with an audit policy
    */
   public Path auditLog() {
     if (auditPolicy == null) {
