@@ -99,7 +99,7 @@ public final class QemuNode implements AutoCloseable {
 
   private List<String> qemuCommand(Path qemu, int cpus, int apiPort) {
     String relay = "tcp:%s-cmd:image/busybox nc 127.0.0.1 %s".formatted(RELAY_ADDRESS, apiPort);
-    String kernelOptions = "console=ttyS0 quiet mitigations=off no_timer_check";
+    String kernelOptions = "console=ttyS0 quiet mitigations=off no_timer_check npukit.guest";
     return Stream.of(
             List.of(qemu.toString(), "-nodefaults", "-display", "none"),
             List.of("-accel", "tcg", "-cpu", "max", "-smp", Integer.toString(cpus), "-m", "3G"),

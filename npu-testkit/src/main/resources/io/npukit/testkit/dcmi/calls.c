@@ -29,6 +29,7 @@ static struct call enter(const char *function, struct chip *chip) {
   }
   const struct rule *failure = find_rule(FAIL, function, physical);
   if (failure != NULL) call.code = (int)failure->value;
+  proceed_if(&call, !sim.unloaded, INTERNAL_ERROR);
   /* A 950 answers only to dcmiv2_*, and nothing else does. */
   bool is_950 = sim.chip_count > 0 && sim.chips[0].family == F950;
   proceed_if(&call, is_950 == (strncmp(function, "dcmiv2_", 7) == 0), UNSUPPORTED);

@@ -169,6 +169,9 @@ bool apply_command(char *line) {
   if (is(verb, "nodes")) return place_nodes(&words);
   if (is(verb, "grow")) {
     sim.growth = (size_t)number(&words, 10, 0, 1 << 20);
+  } else if (is(verb, "driver")) {
+    snprintf(sim.driver_version, sizeof sim.driver_version, "%s", word(&words));
+    sim.unloaded = is(sim.driver_version, "none");
   } else if (is(verb, "trace")) {
     sim.tracing = true;
   } else if (is(verb, "reset")) {

@@ -16,11 +16,22 @@ static char line[512];
 static size_t line_length;
 static bool line_too_long;
 
+/* Returns the length of the path's start that names the nearest folder with a control file. */
+static int control_folder(const char *library) {
+  int own = 0;
+  for (int length = (int)strlen(library); length > 0; length--) {
+    if (library[length - 1] != '/') continue;
+    if (own == 0) own = length;
+    snprintf(sim.control_path, PATH_MAX, "%.*slibdcmi.control", length, library);
+    if (access(sim.control_path, F_OK) == 0) return length;
+  }
+  return own;
+}
+
 __attribute__((constructor)) static void open_files(void) {
   Dl_info self;
   if (dladdr((void *)open_files, &self) == 0) return;
-  const char *slash = strrchr(self.dli_fname, '/');
-  int folder = slash == NULL ? 0 : (int)(slash - self.dli_fname) + 1;
+  int folder = control_folder(self.dli_fname);
   char report_path[PATH_MAX];
   snprintf(sim.control_path, PATH_MAX, "%.*slibdcmi.control", folder, self.dli_fname);
   snprintf(report_path, PATH_MAX, "%.*slibdcmi.report", folder, self.dli_fname);

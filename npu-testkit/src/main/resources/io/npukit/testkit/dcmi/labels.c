@@ -18,7 +18,8 @@ EXPORT int dcmi_get_dcmi_version(char *text, unsigned length) {
 }
 
 EXPORT int dcmi_get_driver_version(char *text, unsigned length) {
-  return give_version(begin(__func__), text, length, 64, "24.1.0.3");
+  struct call call = begin(__func__);
+  return give_version(call, text, length, 64, is(sim.driver_version, "") ? "24.1.0.3" : sim.driver_version);
 }
 
 EXPORT int dcmi_get_device_die_v2(int card, int index, int kind, struct die_id *id) {

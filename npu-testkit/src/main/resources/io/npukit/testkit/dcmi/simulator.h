@@ -86,7 +86,8 @@ struct simulator {
   int rule_count;
   int card_ids[MAX_CHIPS];
   int card_count;
-  bool initialised, tracing, finished;
+  bool initialised, tracing, finished, unloaded;
+  char driver_version[64];
   size_t growth;
   event_callback callback;
   struct event_filter filter;
