@@ -83,7 +83,7 @@ public record NpuNode(Metadata metadata, Spec spec, Status status) {
    *
    * @param operations how many have begun
    * @param reboots when the latest were ordered
-   * @param retry the last value of {@link Names#RETRY} that was acted on
+   * @param retry a digest of the last value of {@link Names#RETRY} that was acted on
    * @param checkedRuntime the runtime's fingerprint under which a pod last ran with the class
    * @param staleHamiHandshake a handshake of HAMi's that has stopped changing
    */

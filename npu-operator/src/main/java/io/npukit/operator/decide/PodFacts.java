@@ -1,0 +1,154 @@
+package io.npukit.operator.decide;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.npukit.operator.api.Json;
+import io.npukit.operator.api.Names;
+import io.npukit.operator.api.Part;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the operator reads of a pod that is bound to a node.
+ *
+ * @param part what it is, if it is the operator's own
+ * @param pool the pool of one of the operator's own
+ * @param resources the extended resources that any of its containers asks for
+ * @param daemonSet the name of the one that owns it, if any
+ * @param comesBack whether an eviction would only have it made again on the same node
+ * @param result the termination message of one of the operator's own
+ * @param waiting why a container of one of the operator's own has not started, as the kubelet's
+ *     word
+ */
+public record PodFacts(
+    String namespace,
+    String name,
+    String uid,
+    String node,
+    Optional<Part> part,
+    String pool,
+    Optional<Rival> rival,
+    List<String> resources,
+    String daemonSet,
+    boolean comesBack,
+    String phase,
+    boolean terminating,
+    boolean ready,
+    Instant created,
+    String result,
+    String waiting) {
+  /**
+   * Reads a pod, unless it is unbound or has nothing to do with NPUs.
+   *
+   * @param ownNamespace the operator's. Its labels mean nothing in any other.
+   */
+  public static Optional<PodFacts> of(JsonObject pod, String ownNamespace) {
+    String node = Json.text(pod, "spec", "nodeName");
+    String namespace = Json.text(pod, "metadata", "namespace");
+    Map<String, String> labels = Json.texts(pod, "metadata", "labels");
+    Optional<Part> part = namespace.equals(ownNamespace) ? part(labels) : Optional.empty();
+    String daemonSet = owner(pod, "DaemonSet");
+    List<String> images = containers(pod).map(each -> Json.text(each, "image")).toList();
+    Optional<Rival> rival = part.isEmpty() ? Rival.of(labels, daemonSet, images) : Optional.empty();
+    List<String> resources = resources(pod);
+    if (node.isEmpty() || (part.isEmpty() && rival.isEmpty() && resources.isEmpty())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new PodFacts(
+            namespace,
+            Json.text(pod, "metadata", "name"),
+            Json.text(pod, "metadata", "uid"),
+            node,
+            part,
+            labels.getOrDefault(Names.POOL, ""),
+            rival,
+            resources,
+            daemonSet,
+            !daemonSet.isEmpty() || !owner(pod, "Node").isEmpty(),
+            Json.text(pod, "status", "phase"),
+            !Json.text(pod, "metadata", "deletionTimestamp").isEmpty(),
+            isReady(pod),
+            Instant.parse(Json.text(pod, "metadata", "creationTimestamp")),
+            part.isPresent() ? ofContainers(pod, "terminated", "message") : "",
+            part.isPresent() ? ofContainers(pod, "waiting", "reason") : ""));
+  }
+
+  /** Returns {@code namespace/name}. */
+  public String id() {
+    return namespace + "/" + name;
+  }
+
+  /** Tells whether it is the operator's own, and this part. */
+  public boolean is(Part wanted) {
+    return part.equals(Optional.of(wanted));
+  }
+
+  /** Tells whether all its containers have ended for good. */
+  public boolean finished() {
+    return succeeded() || phase.equals("Failed");
+  }
+
+  /** Tells whether all its containers have ended well. */
+  public boolean succeeded() {
+    return phase.equals("Succeeded");
+  }
+
+  /** A pod that is being deleted is marked as finished before its devices are free. */
+  boolean mayHoldDevices() {
+    return !finished() || terminating;
+  }
+
+  static boolean isReady(JsonObject podOrNode) {
+    return Json.items(podOrNode, "status", "conditions").stream()
+        .anyMatch(
+            condition ->
+                Json.text(condition, "type").equals("Ready")
+                    && Json.text(condition, "status").equals("True"));
+  }
+
+  private static Optional<Part> part(Map<String, String> labels) {
+    return Arrays.stream(Part.values())
+        .filter(part -> Names.MANAGER.equals(labels.get(Names.MANAGED_BY)))
+        .filter(part -> part.word().equals(labels.get(Names.COMPONENT)))
+        .findFirst();
+  }
+
+  private static String owner(JsonObject pod, String kind) {
+    return Json.items(pod, "metadata", "ownerReferences").stream()
+        .filter(owner -> Json.text(owner, "kind").equals(kind))
+        .map(owner -> Json.text(owner, "name"))
+        .findFirst()
+        .orElse("");
+  }
+
+  private static List<String> resources(JsonObject pod) {
+    return containers(pod)
+        .flatMap(
+            container ->
+                Stream.of("requests", "limits")
+                    .flatMap(kind -> Json.texts(container, "resources", kind).entrySet().stream()))
+        .filter(amount -> amount.getKey().contains("/") && !amount.getValue().equals("0"))
+        .map(Map.Entry::getKey)
+        .distinct()
+        .toList();
+  }
+
+  private static Stream<JsonElement> containers(JsonObject pod) {
+    return Stream.of("initContainers", "containers")
+        .flatMap(kind -> Json.items(pod, "spec", kind).stream());
+  }
+
+  private static String ofContainers(JsonObject pod, String state, String field) {
+    return Stream.of("initContainerStatuses", "containerStatuses")
+        .flatMap(kind -> Json.items(pod, "status", kind).stream())
+        .map(status -> Json.text(status, "state", state, field))
+        .filter(text -> !text.isEmpty())
+        .findFirst()
+        .orElse("");
+  }
+}
