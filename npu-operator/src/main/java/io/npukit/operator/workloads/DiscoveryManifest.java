@@ -1,0 +1,52 @@
+package io.npukit.operator.workloads;
+
+import com.google.gson.JsonObject;
+import io.npukit.operator.api.Installation;
+import io.npukit.operator.api.NpuCluster;
+import io.npukit.operator.api.Part;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The search for NPUs. A container's own /sys shows the PCI bus, so the pod needs nothing of the
+ * host, and the JVM has ended before the container that only sleeps begins.
+ */
+final class DiscoveryManifest {
+  private DiscoveryManifest() {}
+
+  static JsonObject daemonSet(
+      List<JsonObject> owners, Installation installation, NpuCluster.Spec cluster) {
+    String image = Pods.image("", installation, cluster);
+    JsonObject discover =
+        Pods.container(
+            "discover",
+            image,
+            Pods.OPERATOR,
+            List.of("discover", "-output=" + Pods.TERMINATION_LOG),
+            Pods.confined(Pods.NOBODY));
+    JsonObject sleep =
+        Pods.container(
+            "sleep",
+            image,
+            "sleep",
+            List.of(Integer.toString(Integer.MAX_VALUE)),
+            Pods.confined(Pods.NOBODY));
+    // The larger of the two requests is held on every node for good.
+    Pods.set(discover, "resources", Pods.resources("1m", "16Mi", "256Mi"));
+    Pods.set(sleep, "resources", Pods.resources("1m", "16Mi", "32Mi"));
+    return DaemonSets.manifest(
+        Ownership.metadata(
+            installation.namespace(),
+            "npukit-discovery",
+            Ownership.labels(Part.DISCOVERY.word()),
+            owners),
+        Map.of(),
+        // As a container's first process, sleep ignores SIGTERM.
+        Pods.set(
+            Pods.spec(sleep, List.of(), cluster),
+            "initContainers",
+            List.of(discover),
+            "terminationGracePeriodSeconds",
+            1));
+  }
+}
