@@ -227,6 +227,11 @@
         <version>1.10.0</version>
       </dependency>
       <dependency>
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-compress</artifactId>
+        <version>1.28.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.tomlj</groupId>
         <artifactId>tomlj</artifactId>
         <version>2.2.0</version>
@@ -406,6 +411,16 @@
                       <exclude>org/bouncycastle/jcajce/**</exclude>
                       <exclude>org/bouncycastle/jce/**</exclude>
                       <exclude>org/bouncycastle/pqc/**</exclude>
+                    </excludes>
+                  </filter>
+                  <!-- Only tar files are read and written; their names' encodings lie with zip. -->
+                  <filter>
+                    <artifact>org.apache.commons:commons-compress</artifact>
+                    <excludes>
+                      <exclude>org/apache/commons/compress/compressors/**</exclude>
+                      <exclude>org/apache/commons/compress/harmony/**</exclude>
+                      <exclude>org/apache/commons/compress/java/**</exclude>
+                      <exclude>org/apache/commons/compress/archivers/sevenz/**</exclude>
                     </excludes>
                   </filter>
                   <filter>
