@@ -8,7 +8,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** Tells the time, and asks for another pass when something falls due. Thread-safe. */
-final class Alarm implements AutoCloseable {
+public final class Alarm implements AutoCloseable {
   private final Clock clock;
   private final Runnable changed;
   private final ScheduledExecutorService timer =
@@ -19,7 +19,8 @@ final class Alarm implements AutoCloseable {
             return thread;
           });
 
-  Alarm(Clock clock, Runnable changed) {
+  /** Calls {@code changed} on a thread of its own. */
+  public Alarm(Clock clock, Runnable changed) {
     this.clock = clock;
     this.changed = changed;
   }

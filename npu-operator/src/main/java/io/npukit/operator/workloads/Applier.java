@@ -16,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Creates, repairs and deletes objects, and leaves those of others alone. Not thread-safe. */
-final class Applier {
+public final class Applier {
   private static final Logger LOG = LoggerFactory.getLogger(Applier.class);
   private static final Duration AFTER_TROUBLE = Duration.ofSeconds(2);
   private static final Duration AFTER_REFUSAL = Duration.ofSeconds(10);
@@ -34,12 +34,14 @@ final class Applier {
     void send() throws KubeException;
   }
 
-  Applier(KubeClient client, Alarm alarm) {
+  /** After a failure, the alarm asks for another pass. */
+  public Applier(KubeClient client, Alarm alarm) {
     this.client = client;
     this.alarm = alarm;
   }
 
-  Outcome apply(Resource resource, Mirror mirror, JsonObject wanted) {
+  /** Makes an object as wanted, judging by the mirror of its collection. */
+  public Outcome apply(Resource resource, Mirror mirror, JsonObject wanted) {
     String path = resource.path(wanted);
     String title = Json.text(wanted, "kind") + " " + Mirror.key(wanted);
     long mark = mirror.mark();
@@ -75,7 +77,7 @@ final class Applier {
   }
 
   /** Deletes the object that has another's namespace and name, if it is ours. */
-  Outcome remove(Resource resource, Mirror mirror, JsonObject namesake) {
+  public Outcome remove(Resource resource, Mirror mirror, JsonObject namesake) {
     String path = resource.path(namesake);
     long mark = mirror.mark();
     Optional<JsonObject> live =

@@ -11,14 +11,15 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** A copy of a collection that a watch keeps current. Thread-safe. */
-final class Mirror implements Watch.Listener {
+public final class Mirror implements Watch.Listener {
   private final Runnable changed;
   private final Consumer<KubeException> failed;
   private Map<String, JsonObject> objects = new TreeMap<>();
   private boolean synced;
   private long news;
 
-  Mirror(Runnable changed, Consumer<KubeException> failed) {
+  /** Both callbacks run on the watch's thread. */
+  public Mirror(Runnable changed, Consumer<KubeException> failed) {
     this.changed = changed;
     this.failed = failed;
   }
@@ -28,12 +29,13 @@ final class Mirror implements Watch.Listener {
     return (namespace.isEmpty() ? "" : namespace + "/") + Json.text(object, "metadata", "name");
   }
 
-  synchronized boolean isSynced() {
+  /** Tells whether the first list has come. */
+  public synchronized boolean isSynced() {
     return synced;
   }
 
   /** Returns the object that has the namespace and the name of another. */
-  synchronized Optional<JsonObject> find(JsonObject namesake) {
+  public synchronized Optional<JsonObject> find(JsonObject namesake) {
     return Optional.ofNullable(objects.get(key(namesake)));
   }
 
@@ -42,7 +44,7 @@ final class Mirror implements Watch.Listener {
   }
 
   /** Returns a mark to take before a write, for {@link #wrote}. */
-  synchronized long mark() {
+  public synchronized long mark() {
     return news;
   }
 
@@ -50,7 +52,7 @@ final class Mirror implements Watch.Listener {
    * Takes in the result of our own write before the watch brings it. If the watch has spoken since
    * the mark, it may know better, and will have the last word anyway.
    */
-  synchronized void wrote(long mark, JsonObject namesake, Optional<JsonObject> stored) {
+  public synchronized void wrote(long mark, JsonObject namesake, Optional<JsonObject> stored) {
     if (mark == news) {
       objects.compute(key(namesake), (key, old) -> stored.map(this::trim).orElse(null));
     }

@@ -3,7 +3,7 @@ package io.npukit.operator.workloads;
 import io.npukit.operator.api.Component;
 
 /** What became of the attempt to have an object, or to be rid of it. */
-sealed interface Outcome {
+public sealed interface Outcome {
   /** It is as we want it. */
   record Done() implements Outcome {}
 

@@ -107,7 +107,7 @@ final class Pods {
         "name", "NODE_NAME", "valueFrom", object("fieldRef", object("fieldPath", "spec.nodeName")));
   }
 
-  /** The driver's libraries find each other only by this variable. */
+  /** For what the driver opens later by name. The image's own value has the usual root. */
   static JsonObject driverLibraries() {
     String folder = Names.DRIVER_LINK + "/lib64";
     return object(

@@ -13,6 +13,9 @@ import java.util.Map;
 public record Resource(String apiVersion, String plural) {
   public static final Resource DAEMON_SETS = new Resource("apps/v1", "daemonsets");
   public static final Resource SERVICES = new Resource("v1", "services");
+  public static final Resource SECRETS = new Resource("v1", "secrets");
+  public static final Resource WEBHOOKS =
+      new Resource("admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations");
   public static final Resource PODS = new Resource("v1", "pods");
   public static final Resource SERVICE_MONITORS =
       new Resource(ServiceMonitors.API_VERSION, "servicemonitors");
@@ -40,8 +43,8 @@ public record Resource(String apiVersion, String plural) {
     return path(Json.text(object, "metadata", "namespace"), Json.text(object, "metadata", "name"));
   }
 
-  /** Returns the path of the objects that have a name, in any namespace. */
-  public String named(String name) {
-    return in("") + KubeClient.query(Map.of("fieldSelector", "metadata.name=" + name));
+  /** Returns the path of the objects that have a name, in a namespace or in any. */
+  public String named(String namespace, String name) {
+    return in(namespace) + KubeClient.query(Map.of("fieldSelector", "metadata.name=" + name));
   }
 }

@@ -34,7 +34,7 @@ public final class RuntimeClassWatch implements AutoCloseable {
   }
 
   private synchronized void follow() {
-    watch = client.watch(resource.named(Names.RUNTIME_CLASS), mirror);
+    watch = client.watch(resource.named("", Names.RUNTIME_CLASS), mirror);
   }
 
   private synchronized void failed(KubeException failure) {
