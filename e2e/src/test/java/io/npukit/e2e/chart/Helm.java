@@ -48,6 +48,19 @@ public record Helm(Path home, Path kubeconfig) {
         .outputOrThrow();
   }
 
+  /** Returns what {@link #install} would create on that release of Kubernetes, but for hooks. */
+  public String objectsFor(String kubernetes, String namespace, String values) {
+    return withValues(
+            values,
+            "template",
+            "npukit",
+            CHART.toString(),
+            "--no-hooks",
+            "--kube-version=" + kubernetes,
+            "--namespace=" + namespace)
+        .outputOrThrow();
+  }
+
   /** Returns the objects of the release. */
   String installed(String namespace) {
     return run(List.of("get", "manifest", "npukit", "--namespace=" + namespace)).outputOrThrow();

@@ -31,7 +31,7 @@ public record Manifest(String text) {
     return new Manifest(read(fileOf(variant)));
   }
 
-  List<JsonObject> objects() {
+  public List<JsonObject> objects() {
     Iterable<Object> documents = new Yaml(new SafeConstructor(new LoaderOptions())).loadAll(text);
     return StreamSupport.stream(documents.spliterator(), false)
         .filter(Objects::nonNull)

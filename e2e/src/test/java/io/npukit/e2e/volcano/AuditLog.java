@@ -12,10 +12,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 
-/** What a ServiceAccount asked of the API server, with every object that it wrote. */
-record AuditLog(Path file, Admin admin) {
-  static final String POLICY =
+/**
+ * What a ServiceAccount asked of the API server, with every object that it wrote.
+ *
+ * @param ask sends a GET of a path that does not exist
+ */
+public record AuditLog(Path file, Consumer<String> ask) {
+  public static final String POLICY =
       """
       apiVersion: audit.k8s.io/v1
       kind: Policy
@@ -33,26 +38,26 @@ record AuditLog(Path file, Admin admin) {
    * @param resource such as {@code pods} or {@code nodes/status}
    * @param stored the object after a write
    */
-  record Request(String verb, String resource, String name, int status, JsonObject stored) {
-    boolean isWrite() {
+  public record Request(String verb, String resource, String name, int status, JsonObject stored) {
+    public boolean isWrite() {
       return !Set.of("get", "list", "watch").contains(verb);
     }
 
-    boolean succeeded() {
+    public boolean succeeded() {
       return status / 100 == 2;
     }
 
     /** Returns, say, {@code list pods 200}. */
-    String summary() {
+    public String summary() {
       return verb + " " + resource + " " + status;
     }
   }
 
   /** Returns the user's requests so far, in order. */
-  List<Request> requestsOf(String user) {
+  public List<Request> requestsOf(String user) {
     // The server logs a request after its answer, so wait until a later request shows.
     String fence = "/fence/" + UUID.randomUUID();
-    admin.find(fence);
+    ask.accept(fence);
     String log =
         Waits.atMost(Rig.PATIENCE)
             .until(() -> new String(Files.readAllBytes(file), UTF_8), all -> all.contains(fence));

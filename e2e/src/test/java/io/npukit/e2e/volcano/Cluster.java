@@ -21,7 +21,7 @@ final class Cluster implements AutoCloseable {
       plane.close();
       throw new IllegalStateException(e);
     }
-    audit = new AuditLog(plane.auditLog(), admin);
+    audit = new AuditLog(plane.auditLog(), admin::find);
   }
 
   static Cluster shared(ExtensionContext context) {

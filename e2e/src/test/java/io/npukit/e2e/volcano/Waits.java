@@ -6,11 +6,11 @@ import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.awaitility.core.ThrowingRunnable;
 
-/** Waits for what the plugin does in the background. */
-final class Waits {
+/** Waits for what a program does in the background. */
+public final class Waits {
   private Waits() {}
 
-  static ConditionFactory atMost(Duration limit) {
+  public static ConditionFactory atMost(Duration limit) {
     return Awaitility.await()
         .atMost(limit)
         .pollDelay(Duration.ZERO)
