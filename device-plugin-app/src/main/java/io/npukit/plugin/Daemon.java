@@ -1,5 +1,8 @@
 package io.npukit.plugin;
 
+import io.npukit.command.http.ProbeAnswer;
+import io.npukit.command.http.Route;
+import io.npukit.command.http.WebServer;
 import io.npukit.dcmi.Dcmi;
 import io.npukit.dcmi.SimulatedDriver;
 import io.npukit.metrics.Page;
@@ -12,10 +15,7 @@ import io.npukit.plugin.control.Desk;
 import io.npukit.plugin.control.Restart;
 import io.npukit.plugin.flags.Settings;
 import io.npukit.plugin.http.MetricsRoute;
-import io.npukit.plugin.http.ProbeAnswer;
-import io.npukit.plugin.http.Route;
 import io.npukit.plugin.http.Throttle;
-import io.npukit.plugin.http.WebServer;
 import io.npukit.plugin.process.Accounts;
 import io.npukit.plugin.process.Parts;
 import io.npukit.plugin.process.Service;

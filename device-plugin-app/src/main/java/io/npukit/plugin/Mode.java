@@ -1,9 +1,9 @@
 package io.npukit.plugin;
 
+import io.npukit.command.http.ProbeAnswer;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.plugin.flags.Settings;
-import io.npukit.plugin.http.ProbeAnswer;
 import io.npukit.volcano.NameCustomization;
 import java.io.IOException;
 import java.util.Optional;

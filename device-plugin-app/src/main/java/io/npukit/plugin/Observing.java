@@ -2,11 +2,11 @@ package io.npukit.plugin;
 
 import io.npukit.bridge.kubelet.KubeletObserver;
 import io.npukit.bridge.volcano.NodeObserver;
+import io.npukit.command.http.ProbeAnswer;
 import io.npukit.node.DriverStatus;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.plugin.flags.Settings;
-import io.npukit.plugin.http.ProbeAnswer;
 import io.npukit.volcano.NameCustomization;
 import java.util.Optional;
 import org.slf4j.Logger;

@@ -1,7 +1,7 @@
 package io.npukit.plugin;
 
+import io.npukit.command.http.ProbeAnswer;
 import io.npukit.node.NodeSnapshot;
-import io.npukit.plugin.http.ProbeAnswer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

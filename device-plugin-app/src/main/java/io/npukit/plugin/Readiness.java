@@ -1,10 +1,10 @@
 package io.npukit.plugin;
 
+import io.npukit.command.http.ProbeAnswer;
 import io.npukit.node.ChipStatus;
 import io.npukit.node.ContainerSetup;
 import io.npukit.node.DriverStatus;
 import io.npukit.node.NodeSnapshot;
-import io.npukit.plugin.http.ProbeAnswer;
 import java.util.List;
 import java.util.Optional;
 

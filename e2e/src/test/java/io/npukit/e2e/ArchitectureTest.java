@@ -58,7 +58,7 @@ class ArchitectureTest {
               "io.npukit.kube io.npukit.dcmi io.npukit.command io.kubernetes org.tomlj org.yaml"
                   + " org.bouncycastle org.apache.commons.compress com.sun.net.httpserver"
                   + " com.google.gson org.slf4j"),
-          Map.entry("io.npukit.command", "com.google.gson org.slf4j"),
+          Map.entry("io.npukit.command", "com.google.gson org.slf4j com.sun.net.httpserver"),
           Map.entry(
               "io.npukit.cli",
               "io.npukit.allocator io.npukit.crypto io.npukit.command io.npukit.plugin io.npukit.node io.npukit.dcmi"

@@ -1,6 +1,9 @@
 package io.npukit.plugin.exporter;
 
 import io.npukit.bridge.kubelet.KubeletTenants;
+import io.npukit.command.http.ProbeAnswer;
+import io.npukit.command.http.Route;
+import io.npukit.command.http.WebServer;
 import io.npukit.dcmi.Dcmi;
 import io.npukit.dcmi.SimulatedDriver;
 import io.npukit.metrics.NodeMetrics;
@@ -10,10 +13,7 @@ import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSettings;
 import io.npukit.plugin.control.Restart;
 import io.npukit.plugin.http.MetricsRoute;
-import io.npukit.plugin.http.ProbeAnswer;
-import io.npukit.plugin.http.Route;
 import io.npukit.plugin.http.Throttle;
-import io.npukit.plugin.http.WebServer;
 import io.npukit.plugin.process.Accounts;
 import io.npukit.plugin.process.Parts;
 import io.npukit.plugin.process.Service;

@@ -2,6 +2,7 @@ package io.npukit.plugin.flags;
 
 import io.npukit.command.flags.Flag;
 import io.npukit.command.flags.FlagValues;
+import io.npukit.command.flags.ListenAddress;
 import io.npukit.command.flags.UserText;
 import io.npukit.command.logging.LogSettings;
 import java.net.InetSocketAddress;
@@ -31,7 +32,8 @@ final class SettingsReader {
         values
             .givenPath(PluginFlags.STATE_DIR)
             .orElse(PluginFlags.STATE_DIR.defaultUnder(hostRoot));
-    Optional<InetSocketAddress> metricsAddress = metricsAddress();
+    Optional<InetSocketAddress> metricsAddress =
+        ListenAddress.read(values, PluginFlags.METRICS_ADDRESS);
     boolean volcano = values.bool(PluginFlags.VOLCANO_TYPE);
     boolean observeOnly = values.bool(PluginFlags.OBSERVE_ONLY);
     Features features = FeaturesReader.read(values);
@@ -107,21 +109,6 @@ final class SettingsReader {
       ids.add(Integer.parseInt(id));
     }
     return ids;
-  }
-
-  private Optional<InetSocketAddress> metricsAddress() {
-    String text = values.text(PluginFlags.METRICS_ADDRESS);
-    if (text.isEmpty()) {
-      return Optional.empty();
-    }
-    Optional<InetSocketAddress> address = ListenAddress.parse(text);
-    if (address.isEmpty()) {
-      values.reject(
-          PluginFlags.METRICS_ADDRESS,
-          "is not HOST:PORT with a port from 0 to 65535."
-              + " Write :8080 for every interface, or 127.0.0.1:8080, or [::1]:8080.");
-    }
-    return address;
   }
 
   private OptionalInt healthzPort(Optional<InetSocketAddress> metricsAddress) {

@@ -1,6 +1,7 @@
 package io.npukit.plugin.http;
 
 import com.sun.net.httpserver.HttpExchange;
+import io.npukit.command.http.Route;
 import io.npukit.metrics.Page;
 import java.io.IOException;
 import java.util.List;

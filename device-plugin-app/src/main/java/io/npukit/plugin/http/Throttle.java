@@ -1,5 +1,6 @@
 package io.npukit.plugin.http;
 
+import io.npukit.command.http.Route;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.HashMap;

@@ -2,6 +2,9 @@ package io.npukit.operator.decide;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
@@ -96,6 +99,15 @@ public record PodFacts(
   /** Tells whether all its containers have ended well. */
   public boolean succeeded() {
     return phase.equals("Succeeded");
+  }
+
+  /** Reads the termination message, if it is JSON of that form. */
+  <T extends Record> Optional<T> resultAs(Class<T> type) {
+    try {
+      return Optional.of(Codec.read(JsonParser.parseString(result).getAsJsonObject(), type));
+    } catch (JsonParseException | IllegalStateException | IllegalArgumentException e) {
+      return Optional.empty();
+    }
   }
 
   /** A pod that is being deleted is marked as finished before its devices are free. */

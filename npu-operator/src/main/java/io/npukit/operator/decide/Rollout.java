@@ -105,6 +105,12 @@ public record Rollout(NpuPool pool, List<Member> members) {
                 "upgrade.canarySelector selects no node of the pool. Label one, or remove it."));
   }
 
+  /** Tells whether every node has been looked at under the pool's present spec. */
+  public boolean isJudged() {
+    String revision = Member.revisionOf(pool);
+    return count(member -> !member.revision().equals(revision)) == 0;
+  }
+
   int count(Predicate<Member> wanted) {
     return (int) members.stream().filter(wanted).count();
   }

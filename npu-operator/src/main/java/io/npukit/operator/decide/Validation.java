@@ -1,10 +1,7 @@
 package io.npukit.operator.decide;
 
-import com.google.gson.JsonParseException;
-import com.google.gson.JsonParser;
 import io.npukit.operator.api.Blocker;
 import io.npukit.operator.api.Checked;
-import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.HostReport;
 import io.npukit.operator.api.Operation;
 import io.npukit.operator.api.Part;
@@ -71,7 +68,7 @@ final class Validation {
   static Optional<Blocker> problemOf(PodFacts pod, Operation operation) {
     String who = "The pod " + pod.name();
     Optional<Checked> checked =
-        Optional.of(pod).filter(PodFacts::succeeded).flatMap(Validation::read);
+        Optional.of(pod).filter(PodFacts::succeeded).flatMap(any -> pod.resultAs(Checked.class));
     if (checked.isEmpty()) {
       return Optional.of(
           new Blocker(CHECK_FAILED, who + " ended without a result.")
@@ -114,14 +111,5 @@ final class Validation {
     return Target.fits(wanted, version)
         ? Optional.empty()
         : Optional.of("%s sees driver %s, not %s.".formatted(who, version, wanted));
-  }
-
-  private static Optional<Checked> read(PodFacts pod) {
-    try {
-      return Optional.of(
-          Codec.read(JsonParser.parseString(pod.result()).getAsJsonObject(), Checked.class));
-    } catch (JsonParseException | IllegalStateException | IllegalArgumentException e) {
-      return Optional.empty();
-    }
   }
 }

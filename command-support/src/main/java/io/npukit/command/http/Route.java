@@ -1,4 +1,4 @@
-package io.npukit.plugin.http;
+package io.npukit.command.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

@@ -1,4 +1,4 @@
-package io.npukit.plugin.http;
+package io.npukit.command.http;
 
 /** The outcome of a probe, with the reason in words. */
 public record ProbeAnswer(boolean ok, String text) {

@@ -1,0 +1,114 @@
+package io.npukit.operator.control;
+
+import com.google.gson.JsonObject;
+import io.kubernetes.client.extended.leaderelection.LeaderElectionRecord;
+import io.kubernetes.client.extended.leaderelection.Lock;
+import io.kubernetes.client.openapi.ApiException;
+import io.npukit.kube.KubeClient;
+import io.npukit.kube.KubeException;
+import io.npukit.operator.api.Json;
+import io.npukit.operator.workloads.Calls;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.Date;
+import java.util.Locale;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A Lease for client-java's elector, whose own would load every model of every API group. */
+@SuppressWarnings("JavaUtilDate") // The elector's record has them.
+final class LeaseLock implements Lock {
+  private static final Logger log = LoggerFactory.getLogger(LeaseLock.class);
+  private static final String NAME = "npukit-operator";
+  private static final DateTimeFormatter MICROSECONDS =
+      new DateTimeFormatterBuilder().appendInstant(6).toFormatter(Locale.ROOT);
+
+  private final KubeClient client;
+  private final String collection;
+  private final String identity;
+  private volatile JsonObject metadata = Json.object("name", NAME);
+  private volatile Optional<Long> renewedAt = Optional.empty();
+
+  LeaseLock(KubeClient client, String namespace, String identity) {
+    this.client = client;
+    this.collection =
+        KubeClient.path("apis", "coordination.k8s.io", "v1", "namespaces", namespace, "leases");
+    this.identity = identity;
+  }
+
+  /** A process that was frozen learns from this, before its elector does, that it may be late. */
+  boolean wasRenewedWithin(Duration time) {
+    return renewedAt.filter(nanos -> System.nanoTime() - nanos < time.toNanos()).isPresent();
+  }
+
+  @Override
+  public LeaderElectionRecord get() throws ApiException {
+    JsonObject lease;
+    try {
+      lease = client.get(describe());
+    } catch (KubeException e) {
+      throw new ApiException(e.status().orElse(0), String.valueOf(e.getMessage()));
+    }
+    metadata = Json.child(lease, "metadata");
+    JsonObject spec = Json.child(lease, "spec");
+    return new LeaderElectionRecord(
+        Json.text(spec, "holderIdentity"),
+        Integer.parseInt("0" + Json.text(spec, "leaseDurationSeconds")),
+        date(Json.text(spec, "acquireTime")),
+        date(Json.text(spec, "renewTime")),
+        Integer.parseInt("0" + Json.text(spec, "leaseTransitions")));
+  }
+
+  @Override
+  public boolean create(LeaderElectionRecord record) {
+    return write(record, true);
+  }
+
+  @Override
+  public boolean update(LeaderElectionRecord record) {
+    return write(record, false);
+  }
+
+  @Override
+  public String identity() {
+    return identity;
+  }
+
+  @Override
+  public String describe() {
+    return collection + "/" + NAME;
+  }
+
+  private boolean write(LeaderElectionRecord record, boolean create) {
+    String holder = Optional.ofNullable(record.getHolderIdentity()).orElse("");
+    JsonObject spec =
+        Json.object(
+            "holderIdentity", holder,
+            "leaseDurationSeconds", record.getLeaseDurationSeconds(),
+            "acquireTime", MICROSECONDS.format(record.getAcquireTime().toInstant()),
+            "renewTime", MICROSECONDS.format(record.getRenewTime().toInstant()),
+            "leaseTransitions", record.getLeaderTransitions());
+    JsonObject lease =
+        Json.object("metadata", create ? Json.object("name", NAME) : metadata, "spec", spec);
+    long began = System.nanoTime();
+    try {
+      JsonObject stored =
+          create ? client.create(collection, lease) : client.replace(describe(), lease);
+      metadata = Json.child(stored, "metadata");
+      renewedAt = Optional.of(began).filter(any -> holder.equals(identity));
+      return true;
+    } catch (KubeException e) {
+      if (!Calls.has(e, 409)) {
+        log.warn("Cannot write the Lease. {}", e.getMessage());
+      }
+      return false;
+    }
+  }
+
+  private static Date date(String time) {
+    return Date.from(time.isEmpty() ? Instant.EPOCH : Instant.parse(time));
+  }
+}

@@ -1,0 +1,5 @@
+/** The operator's command. */
+@NullMarked
+package io.npukit.operator;
+
+import org.jspecify.annotations.NullMarked;
