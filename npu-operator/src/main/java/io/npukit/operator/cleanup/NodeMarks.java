@@ -1,0 +1,44 @@
+package io.npukit.operator.cleanup;
+
+import static io.npukit.operator.api.Json.object;
+
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import io.npukit.operator.api.Json;
+import io.npukit.operator.api.Names;
+import java.util.List;
+import java.util.Optional;
+
+/** The operator's marks on a Node. */
+final class NodeMarks {
+  /** Not {@link Names#PRESENT}, which an admin or NFD may have set, and which stays true. */
+  private static final List<String> LABELS = List.of(Names.POOL, Names.PLUGIN, Names.DRIVER);
+
+  private NodeMarks() {}
+
+  /**
+   * Returns the patch that takes the labels off, and the cordon if it is ours; empty if none is
+   * needed.
+   */
+  static Optional<JsonObject> removal(JsonObject node) {
+    JsonObject labels = new JsonObject();
+    LABELS.stream()
+        .filter(Json.child(node, "metadata", "labels")::has)
+        .forEach(label -> labels.add(label, JsonNull.INSTANCE));
+    JsonObject metadata = object("labels", labels);
+    if (!Json.child(node, "metadata", "annotations").has(Names.CORDONED)) {
+      return labels.isEmpty() ? Optional.empty() : Optional.of(object("metadata", metadata));
+    }
+    metadata.add("annotations", object(Names.CORDONED, JsonNull.INSTANCE));
+    // In the meantime the cordon may have become an admin's.
+    metadata.addProperty("resourceVersion", Json.text(node, "metadata", "resourceVersion"));
+    return Optional.of(
+        object("metadata", metadata, "spec", object("unschedulable", JsonNull.INSTANCE)));
+  }
+
+  static boolean isReady(JsonObject node) {
+    return Json.items(node, "status", "conditions").stream()
+        .anyMatch(
+            it -> Json.text(it, "type").equals("Ready") && Json.text(it, "status").equals("True"));
+  }
+}

@@ -1,0 +1,148 @@
+package io.npukit.operator.cleanup;
+
+import static io.npukit.operator.api.Json.object;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import io.npukit.kube.KubeClient;
+import io.npukit.kube.KubeException;
+import io.npukit.operator.api.Json;
+import io.npukit.operator.api.Kind;
+import io.npukit.operator.api.Names;
+import io.npukit.operator.api.Part;
+import io.npukit.operator.webhook.Webhook;
+import io.npukit.operator.workloads.Calls;
+import io.npukit.operator.workloads.Ownership;
+import io.npukit.operator.workloads.Resource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads what is left of an installation. A kind that the cluster lacks has no objects. */
+record Survey(KubeClient client, String namespace) {
+  /**
+   * Something that must go.
+   *
+   * @param object its metadata, and of the rest only what the cleanup looks at
+   */
+  record Item(String title, String path, JsonObject object) {
+    String name() {
+      return Json.text(object, "metadata", "name");
+    }
+
+    String uid() {
+      return Json.text(object, "metadata", "uid");
+    }
+  }
+
+  List<Item> npuNodes() throws KubeException {
+    return custom(Kind.NODE);
+  }
+
+  /** Returns the NPUPools and the NPUCluster. */
+  List<Item> policies() throws KubeException {
+    return Stream.concat(custom(Kind.POOL).stream(), custom(Kind.CLUSTER).stream()).toList();
+  }
+
+  /** Returns what the policies have made, but for pods. The webhook is before its class. */
+  List<Item> deployed() throws KubeException {
+    List<Item> items = new ArrayList<>(ours("MutatingWebhookConfiguration", Resource.WEBHOOKS, ""));
+    ours("DaemonSet", Resource.DAEMON_SETS, namespace).stream()
+        .filter(item -> !isDiscovery(item))
+        .forEach(items::add);
+    items.addAll(ours("ServiceMonitor", Resource.SERVICE_MONITORS, ""));
+    items.addAll(ours("Service", Resource.SERVICES, namespace));
+    List<Item> classes = ours("RuntimeClass", Resource.RUNTIME_CLASSES, "");
+    items.addAll(
+        classes.isEmpty() ? ours("RuntimeClass", Resource.BETA_RUNTIME_CLASSES, "") : classes);
+    return items;
+  }
+
+  List<Item> pods() throws KubeException {
+    return ours("Pod", Resource.PODS, namespace).stream()
+        .filter(item -> !isDiscovery(item))
+        .toList();
+  }
+
+  List<Item> nodes() throws KubeException {
+    return list("Node", new Resource("v1", "nodes"), "", "");
+  }
+
+  /**
+   * Returns what a running operator makes again: its Secret, its Lease, and a discovery without an
+   * owner.
+   */
+  List<Item> belongings() throws KubeException {
+    List<Item> items = new ArrayList<>();
+    ours("DaemonSet", Resource.DAEMON_SETS, namespace).stream()
+        .filter(
+            item ->
+                isDiscovery(item)
+                    && Json.items(item.object(), "metadata", "ownerReferences").isEmpty())
+        .forEach(items::add);
+    one("Secret", Resource.SECRETS, Webhook.NAME)
+        .filter(item -> Ownership.isOurs(item.object()))
+        .ifPresent(items::add);
+    one("Lease", new Resource("coordination.k8s.io/v1", "leases"), "npukit-operator")
+        .ifPresent(items::add);
+    return items;
+  }
+
+  private static boolean isDiscovery(Item item) {
+    return Json.text(item.object(), "metadata", "labels", Names.COMPONENT)
+        .equals(Part.DISCOVERY.word());
+  }
+
+  private Optional<Item> one(String kind, Resource resource, String name) throws KubeException {
+    return Calls.find(client, resource.path(namespace, name))
+        .map(found -> item(kind, resource, trim(found)));
+  }
+
+  private List<Item> custom(Kind kind) throws KubeException {
+    String plural = kind.path().substring(kind.path().lastIndexOf('/') + 1);
+    return list(kind.title(), new Resource(Kind.API_VERSION, plural), "", "");
+  }
+
+  private List<Item> ours(String kind, Resource resource, String inNamespace) throws KubeException {
+    return list(kind, resource, inNamespace, Ownership.OURS);
+  }
+
+  private List<Item> list(String kind, Resource resource, String inNamespace, String query)
+      throws KubeException {
+    try {
+      return client.list(resource.in(inNamespace) + query, Survey::trim).stream()
+          .map(found -> item(kind, resource, found))
+          .toList();
+    } catch (KubeException e) {
+      if (Calls.has(e, 404)) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  private static Item item(String kind, Resource resource, JsonObject found) {
+    return new Item(kind + " " + Json.text(found, "metadata", "name"), resource.path(found), found);
+  }
+
+  /** A large cluster's nodes and pods would not fit the heap whole. */
+  private static JsonObject trim(JsonObject whole) {
+    JsonObject metadata = Json.child(whole, "metadata");
+    metadata.remove("managedFields");
+    Json.child(metadata, "annotations").keySet().retainAll(Set.of(Names.CORDONED));
+    Json.child(metadata, "labels")
+        .keySet()
+        .removeIf(key -> !key.contains("npukit.io/") && !key.startsWith("app.kubernetes.io/"));
+    List<JsonElement> readiness =
+        Json.items(whole, "status", "conditions").stream()
+            .filter(it -> Json.text(it, "type").equals("Ready"))
+            .toList();
+    return object(
+        "metadata", metadata,
+        "spec", object("nodeName", Json.text(whole, "spec", "nodeName")),
+        "status",
+            object("operation", Json.at(whole, "status", "operation"), "conditions", readiness));
+  }
+}
