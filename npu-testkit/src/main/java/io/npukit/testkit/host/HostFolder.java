@@ -134,6 +134,7 @@ public final class HostFolder implements AutoCloseable {
         source "$state/kernel"
         rm -f "$state/reboot-requested"
         find "$root/run" "$root/tmp" ! -type d -delete
+        : > "$root/run/containerd/containerd.sock"
         boot
         """,
         state.top().toString());
