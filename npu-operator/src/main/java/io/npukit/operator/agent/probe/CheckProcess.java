@@ -1,0 +1,86 @@
+package io.npukit.operator.agent.probe;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import io.npukit.operator.api.Checked;
+import io.npukit.operator.api.Codec;
+import io.npukit.operator.host.Child;
+import io.npukit.operator.host.Ran;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Runs {@code npu-operator check} in a JVM of its own, so that the agent never holds the driver,
+ * and outlives one that hangs or crashes. Not thread-safe.
+ */
+public final class CheckProcess implements Supplier<Checked> {
+  private static final Duration FOR_THE_JVM = Duration.ofSeconds(25);
+
+  private final List<String> command = new ArrayList<>();
+  private Optional<Child> last = Optional.empty();
+
+  /** Takes the class whose {@code main} writes a {@link Checked}, and its flags. */
+  public CheckProcess(Class<?> main, List<String> flags) {
+    command.addAll(
+        List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx32m",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData",
+            "-XX:+SuppressFatalErrorMessage",
+            "-XX:-CreateCoredumpOnCrash",
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            System.getProperty("java.class.path")));
+    for (String name : System.getProperties().stringPropertyNames()) {
+      if (name.startsWith("jna.") || name.equals("java.io.tmpdir")) {
+        command.add("-D" + name + "=" + System.getProperty(name));
+      }
+    }
+    command.add(main.getName());
+    command.addAll(flags);
+  }
+
+  @Override
+  public Checked get() {
+    if (last.filter(Child::isAlive).isPresent()) {
+      return failure("An earlier probe is stuck in the driver, and cannot be ended.");
+    }
+    try {
+      Child child = Child.start("The probe", new ProcessBuilder(command));
+      last = Optional.of(child);
+      Ran ran = child.await(DriverQuestion.DEADLINE.plus(FOR_THE_JVM));
+      // The driver's library prints too.
+      return ran.output()
+          .lines()
+          .flatMap(line -> parse(line).stream())
+          .reduce((earlier, later) -> later)
+          .orElseGet(() -> failure("The probe died with status " + ran.status() + "."));
+    } catch (IOException e) {
+      return failure(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Optional<Checked> parse(String line) {
+    try {
+      return line.startsWith("{")
+              && JsonParser.parseString(line) instanceof JsonObject json
+              && json.has("chips")
+          ? Optional.of(Codec.read(json, Checked.class))
+          : Optional.empty();
+    } catch (JsonParseException | IllegalArgumentException e) {
+      return Optional.empty();
+    }
+  }
+
+  private static Checked failure(String problem) {
+    return new Checked("", 0, problem);
+  }
+}
