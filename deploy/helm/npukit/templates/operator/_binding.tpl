@@ -18,3 +18,9 @@ subjects:
     name: {{ .name }}
     namespace: {{ quote .root.Release.Namespace }}
 {{- end -}}
+
+{{/* The rules for one object, from a list of group, resource and name. RBAC cannot name what is created. */}}
+{{- define "npukit.operator.ownObject" -}}
+- {apiGroups: [{{ index . 0 | quote }}], resources: [{{ index . 1 }}], verbs: [create]}
+- {apiGroups: [{{ index . 0 | quote }}], resources: [{{ index . 1 }}], resourceNames: [{{ index . 2 }}], verbs: [list, watch, patch, delete]}
+{{- end -}}

@@ -23,13 +23,13 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
   - {apiGroups: [""], resources: [events], verbs: [create]}
-  - {apiGroups: [npukit.io], resources: [npunodes], verbs: [get, list, watch, create, update, patch, delete]}
-  - {apiGroups: [npukit.io], resources: [npupools, npuclusters], verbs: [get, list, watch, delete]}
+  - {apiGroups: [npukit.io], resources: [npunodes], verbs: [get, list, watch, create, patch, delete]}
+  # Only the cleanup deletes these.
+  - {apiGroups: [npukit.io], resources: [npupools, npuclusters], verbs: [list, watch, delete]}
   - {apiGroups: [npukit.io], resources: [npunodes/status, npupools/status, npuclusters/status], verbs: [patch]}
-  - {apiGroups: [apps], resources: [daemonsets], verbs: [list, watch]}
-  - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [get, list, watch, create, update, patch, delete]}
-  - {apiGroups: [monitoring.coreos.com], resources: [servicemonitors], verbs: [get, list, watch, create, update, patch, delete]}
-  - {apiGroups: [admissionregistration.k8s.io], resources: [mutatingwebhookconfigurations], verbs: [get, list, watch, create, update, patch, delete]}
+  {{- include "npukit.operator.ownObject" (list "node.k8s.io" "runtimeclasses" "ascend") | nindent 2 }}
+  {{- include "npukit.operator.ownObject" (list "monitoring.coreos.com" "servicemonitors" "npukit-exporter") | nindent 2 }}
+  {{- include "npukit.operator.ownObject" (list "admissionregistration.k8s.io" "mutatingwebhookconfigurations" "npukit-webhook") | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -39,11 +39,13 @@ metadata:
   labels:
     {{- $labels | nindent 4 }}
 rules:
-  - {apiGroups: [""], resources: [pods], verbs: [get, create, delete]}
-  - {apiGroups: [""], resources: [services, secrets], verbs: [get, list, watch, create, update, patch, delete]}
-  - {apiGroups: [apps], resources: [daemonsets], verbs: [get, create, update, patch, delete]}
-  - {apiGroups: [apps], resources: [deployments], verbs: [get]}
-  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, delete]}
+  - {apiGroups: [""], resources: [pods], verbs: [create, delete]}
+  - {apiGroups: [apps], resources: [daemonsets], verbs: [list, watch, create, patch, delete]}
+  - {apiGroups: [apps], resources: [deployments], resourceNames: [npukit-operator], verbs: [get]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [npukit-operator], verbs: [get, update, delete]}
+  {{- include "npukit.operator.ownObject" (list "" "services" "npukit-exporter") | nindent 2 }}
+  {{- include "npukit.operator.ownObject" (list "" "secrets" "npukit-webhook") | nindent 2 }}
 ---
 {{ include "npukit.operator.binding" (dict "kind" "Role" "name" "npukit-operator" "root" .) }}
 ---

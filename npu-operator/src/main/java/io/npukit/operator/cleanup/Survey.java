@@ -12,6 +12,7 @@ import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
 import io.npukit.operator.webhook.Webhook;
 import io.npukit.operator.workloads.Calls;
+import io.npukit.operator.workloads.Components;
 import io.npukit.operator.workloads.Ownership;
 import io.npukit.operator.workloads.Resource;
 import java.util.ArrayList;
@@ -48,26 +49,27 @@ record Survey(KubeClient client, String namespace) {
 
   /** Returns what the policies have made, but for pods. The webhook is before its class. */
   List<Item> deployed() throws KubeException {
-    List<Item> items = new ArrayList<>(ours("MutatingWebhookConfiguration", Resource.WEBHOOKS, ""));
-    ours("DaemonSet", Resource.DAEMON_SETS, namespace).stream()
+    List<Item> items =
+        new ArrayList<>(named("MutatingWebhookConfiguration", Resource.WEBHOOKS, "", Webhook.NAME));
+    ours("DaemonSet", Resource.DAEMON_SETS).stream()
         .filter(item -> !isDiscovery(item))
         .forEach(items::add);
-    items.addAll(ours("ServiceMonitor", Resource.SERVICE_MONITORS, ""));
-    items.addAll(ours("Service", Resource.SERVICES, namespace));
-    List<Item> classes = ours("RuntimeClass", Resource.RUNTIME_CLASSES, "");
+    items.addAll(named("ServiceMonitor", Resource.SERVICE_MONITORS, "", Components.EXPORTER));
+    items.addAll(named("Service", Resource.SERVICES, namespace, Components.EXPORTER));
+    List<Item> classes = named("RuntimeClass", Resource.RUNTIME_CLASSES, "", Names.RUNTIME_CLASS);
     items.addAll(
-        classes.isEmpty() ? ours("RuntimeClass", Resource.BETA_RUNTIME_CLASSES, "") : classes);
+        classes.isEmpty()
+            ? named("RuntimeClass", Resource.BETA_RUNTIME_CLASSES, "", Names.RUNTIME_CLASS)
+            : classes);
     return items;
   }
 
   List<Item> pods() throws KubeException {
-    return ours("Pod", Resource.PODS, namespace).stream()
-        .filter(item -> !isDiscovery(item))
-        .toList();
+    return ours("Pod", Resource.PODS).stream().filter(item -> !isDiscovery(item)).toList();
   }
 
   List<Item> nodes() throws KubeException {
-    return list("Node", new Resource("v1", "nodes"), "", "");
+    return list("Node", new Resource("v1", "nodes"));
   }
 
   /**
@@ -76,15 +78,13 @@ record Survey(KubeClient client, String namespace) {
    */
   List<Item> belongings() throws KubeException {
     List<Item> items = new ArrayList<>();
-    ours("DaemonSet", Resource.DAEMON_SETS, namespace).stream()
+    ours("DaemonSet", Resource.DAEMON_SETS).stream()
         .filter(
             item ->
                 isDiscovery(item)
                     && Json.items(item.object(), "metadata", "ownerReferences").isEmpty())
         .forEach(items::add);
-    one("Secret", Resource.SECRETS, Webhook.NAME)
-        .filter(item -> Ownership.isOurs(item.object()))
-        .ifPresent(items::add);
+    items.addAll(named("Secret", Resource.SECRETS, namespace, Webhook.NAME));
     one("Lease", new Resource("coordination.k8s.io/v1", "leases"), "npukit-operator")
         .ifPresent(items::add);
     return items;
@@ -102,17 +102,28 @@ record Survey(KubeClient client, String namespace) {
 
   private List<Item> custom(Kind kind) throws KubeException {
     String plural = kind.path().substring(kind.path().lastIndexOf('/') + 1);
-    return list(kind.title(), new Resource(Kind.API_VERSION, plural), "", "");
+    return list(kind.title(), new Resource(Kind.API_VERSION, plural));
   }
 
-  private List<Item> ours(String kind, Resource resource, String inNamespace) throws KubeException {
-    return list(kind, resource, inNamespace, Ownership.OURS);
+  private List<Item> ours(String kind, Resource resource) throws KubeException {
+    return list(kind, resource, resource.in(namespace) + Ownership.OURS);
   }
 
-  private List<Item> list(String kind, Resource resource, String inNamespace, String query)
+  /** The operator's rights to these kinds are for one name each. */
+  private List<Item> named(String kind, Resource resource, String inNamespace, String name)
       throws KubeException {
+    return list(kind, resource, resource.named(inNamespace, name)).stream()
+        .filter(item -> Ownership.isOurs(item.object()))
+        .toList();
+  }
+
+  private List<Item> list(String kind, Resource resource) throws KubeException {
+    return list(kind, resource, resource.in(""));
+  }
+
+  private List<Item> list(String kind, Resource resource, String path) throws KubeException {
     try {
-      return client.list(resource.in(inNamespace) + query, Survey::trim).stream()
+      return client.list(path, Survey::trim).stream()
           .map(found -> item(kind, resource, found))
           .toList();
     } catch (KubeException e) {

@@ -27,6 +27,9 @@ import java.util.Set;
  * and the rest for one. Resources must be valid.
  */
 public final class Components implements AutoCloseable {
+  /** The name of the exporter's DaemonSet, Service and ServiceMonitor. */
+  public static final String EXPORTER = "npukit-exporter";
+
   private final Installation installation;
   private final Alarm alarm;
   private final Applier applier;
@@ -63,7 +66,7 @@ public final class Components implements AutoCloseable {
     watches =
         List.of(
             client.watch(Resource.DAEMON_SETS.in(namespace), daemonSetMirror),
-            client.watch(Resource.SERVICES.in(namespace), services),
+            client.watch(Resource.SERVICES.named(namespace, EXPORTER), services),
             client.watch(Resource.PODS.in(namespace) + Ownership.OURS, troubles));
   }
 

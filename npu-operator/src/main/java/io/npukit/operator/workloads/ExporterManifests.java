@@ -14,7 +14,7 @@ import java.util.TreeMap;
 /** The exporter's DaemonSet, the Service that selects its pods, and what selects the Service. */
 record ExporterManifests(
     List<JsonObject> owners, Installation installation, NpuCluster.Spec cluster) {
-  static final String NAME = "npukit-exporter";
+  private static final String NAME = Components.EXPORTER;
   private static final Map<String, String> LABELS = Ownership.labels(Part.EXPORTER.word());
 
   JsonObject daemonSet() {

@@ -105,7 +105,7 @@ final class ServiceMonitors implements AutoCloseable {
       following =
           new Following(
               mirror,
-              client.watch(Resource.SERVICE_MONITORS.named("", ExporterManifests.NAME), mirror));
+              client.watch(Resource.SERVICE_MONITORS.named("", Components.EXPORTER), mirror));
     }
   }
 
