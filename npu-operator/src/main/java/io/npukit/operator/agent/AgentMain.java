@@ -2,6 +2,7 @@ package io.npukit.operator.agent;
 
 import io.npukit.command.flags.Flag;
 import io.npukit.command.flags.FlagValues;
+import io.npukit.command.flags.Invocation;
 import io.npukit.command.flags.Version;
 import io.npukit.kube.CredentialException;
 import io.npukit.kube.Credentials;
@@ -41,14 +42,14 @@ public final class AgentMain {
 
   /** Runs until it is killed, which is safe at any moment. */
   public static void main(String[] args) {
-    CommandLine line =
-        CommandLine.parse(
-            "agent",
+    Invocation invocation =
+        Invocation.parse(
+            "npu-operator agent",
             "Reports this host to its NPUNode, and carries out the operator's orders.",
             List.of(
-                NODE_NAME, CommandLine.HOST_ROOT, ENTER_HOST, KUBE_CONFIG, CommandLine.TRUST_OWNER),
+                NODE_NAME, SharedFlags.HOST_ROOT, ENTER_HOST, KUBE_CONFIG, SharedFlags.TRUST_OWNER),
             args);
-    FlagValues values = line.values();
+    FlagValues values = invocation.values();
     String name =
         values.isGiven(NODE_NAME)
             ? values.text(NODE_NAME)
@@ -56,11 +57,11 @@ public final class AgentMain {
     if (!name.matches("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?")) {
       values.reject(NODE_NAME, "names no node. Give the node's name there, or in NODE_NAME.");
     }
-    Path root = line.hostRoot();
+    Path root = SharedFlags.hostRoot(values);
     List<String> checkFlags = new ArrayList<>(List.of("-hostRoot=" + root));
-    line.trustedOwner().ifPresent(uid -> checkFlags.add("-trustOwner=" + uid));
+    SharedFlags.trustedOwner(values).ifPresent(uid -> checkFlags.add("-trustOwner=" + uid));
     Optional<Path> kubeConfig = values.givenPath(KUBE_CONFIG);
-    line.refuseProblems();
+    invocation.refuseProblems();
     try {
       Credentials credentials =
           Credentials.ofAdmin(kubeConfig, System.getenv())
@@ -74,10 +75,10 @@ public final class AgentMain {
           credentials,
           checkFlags);
     } catch (IOException | CredentialException | InterruptedException e) {
-      line.fail(e);
+      invocation.fail(e);
     } catch (RuntimeException e) {
       LOG.error("The agent cannot go on", e);
-      line.fail(e);
+      invocation.fail(e);
     }
   }
 

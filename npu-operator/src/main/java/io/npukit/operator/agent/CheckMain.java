@@ -1,6 +1,7 @@
 package io.npukit.operator.agent;
 
 import io.npukit.command.flags.Flag;
+import io.npukit.command.flags.Invocation;
 import io.npukit.operator.agent.probe.DriverQuestion;
 import io.npukit.operator.api.Checked;
 import io.npukit.operator.api.Names;
@@ -21,27 +22,27 @@ public final class CheckMain {
 
   /** Writes one {@link Checked}, and then exits with 0 whatever it says. */
   public static void main(String[] args) {
-    CommandLine line =
-        CommandLine.parse(
-            "check",
+    Invocation invocation =
+        Invocation.parse(
+            "npu-operator check",
             "Asks the driver at "
                 + Names.DRIVER_LINK
                 + " for its version, and each chip for an answer.",
-            List.of(CommandLine.HOST_ROOT, DRIVER, CommandLine.OUTPUT, CommandLine.TRUST_OWNER),
+            List.of(SharedFlags.HOST_ROOT, DRIVER, SharedFlags.OUTPUT, SharedFlags.TRUST_OWNER),
             args);
-    Path root = line.hostRoot();
-    OptionalInt owner = line.trustedOwner();
-    Optional<Path> output = line.values().givenPath(CommandLine.OUTPUT);
-    line.refuseProblems();
+    Path root = SharedFlags.hostRoot(invocation.values());
+    OptionalInt owner = SharedFlags.trustedOwner(invocation.values());
+    Optional<Path> output = invocation.values().givenPath(SharedFlags.OUTPUT);
+    invocation.refuseProblems();
     try {
       Checked checked = new Checked("", 0, "");
-      if (line.values().bool(DRIVER)) {
+      if (invocation.values().bool(DRIVER)) {
         checked = DriverQuestion.ask(new HostTree(root), owner);
         System.out.println(); // The library may have left a line open.
       }
-      CommandLine.answer(checked, output);
+      SharedFlags.answer(checked, output);
     } catch (IOException | InterruptedException e) {
-      line.fail(e);
+      invocation.fail(e);
     }
     // An orderly exit would run the library's own handlers, which can hang.
     Runtime.getRuntime().halt(0);

@@ -1,5 +1,6 @@
 package io.npukit.operator.agent;
 
+import io.npukit.command.flags.Invocation;
 import io.npukit.operator.agent.facts.PciBus;
 import io.npukit.operator.api.Discovered;
 import io.npukit.operator.host.HostTree;
@@ -14,19 +15,19 @@ public final class DiscoverMain {
 
   /** Writes one {@link Discovered}. */
   public static void main(String[] args) {
-    CommandLine line =
-        CommandLine.parse(
-            "discover",
+    Invocation invocation =
+        Invocation.parse(
+            "npu-operator discover",
             "Counts the NPUs on the PCI bus.",
-            List.of(CommandLine.HOST_ROOT, CommandLine.OUTPUT),
+            List.of(SharedFlags.HOST_ROOT, SharedFlags.OUTPUT),
             args);
-    Path root = line.hostRoot();
-    Optional<Path> output = line.values().givenPath(CommandLine.OUTPUT);
-    line.refuseProblems();
+    Path root = SharedFlags.hostRoot(invocation.values());
+    Optional<Path> output = invocation.values().givenPath(SharedFlags.OUTPUT);
+    invocation.refuseProblems();
     try {
-      CommandLine.answer(new Discovered(PciBus.scan(new HostTree(root)).chips()), output);
+      SharedFlags.answer(new Discovered(PciBus.scan(new HostTree(root)).chips()), output);
     } catch (IOException e) {
-      line.fail(e);
+      invocation.fail(e);
     }
   }
 }
