@@ -6,16 +6,15 @@ import io.npukit.operator.agent.memory.Memory;
 import io.npukit.operator.agent.memory.MemoryFile;
 import io.npukit.operator.agent.packages.PackageCache;
 import io.npukit.operator.agent.probe.Prober;
-import io.npukit.operator.api.Codec;
+import io.npukit.operator.api.Blocker;
 import io.npukit.operator.api.HostReport;
-import io.npukit.operator.api.HostReport.HccnReport;
 import io.npukit.operator.api.HostReport.Installed;
 import io.npukit.operator.api.HostReport.Machine;
 import io.npukit.operator.api.HostReport.Outcome;
 import io.npukit.operator.api.HostReport.Probe;
-import io.npukit.operator.api.HostReport.RuntimeReport;
 import io.npukit.operator.api.NpuNode;
 import io.npukit.operator.host.Host;
+import io.npukit.operator.precompiled.PrecompiledDriver;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -34,7 +33,10 @@ final class Observer {
   private final MemoryFile memory;
   private final PackageCache packages;
   private final Prober prober;
+  private final Services services;
+  private final PrecompiledDriver precompiled;
   private final Periodic<Machine> machine;
+  private final Periodic<Optional<Blocker>> loading;
 
   Observer(
       Host host, MemoryFile memory, PackageCache packages, Prober prober, InstantSource clock) {
@@ -42,20 +44,24 @@ final class Observer {
     this.memory = memory;
     this.packages = packages;
     this.prober = prober;
+    this.services = new Services(host, packages, clock);
+    this.precompiled = new PrecompiledDriver(host);
     this.machine = new Periodic<>(clock);
+    this.loading = new Periodic<>(clock);
   }
 
   /** Has the next report look at everything anew. */
   void forget() {
     prober.forget();
     machine.forget();
+    loading.forget();
   }
 
   HostReport report(NpuNode node) throws IOException {
     Memory.Boot boot = memory.get().boot();
     Optional<Installed> installed = installed();
-    Probe probe =
-        memory.get().install().isPresent() ? DURING_INSTALL : probe(installed, node.spec());
+    boolean installing = memory.get().install().isPresent();
+    Probe probe = installing ? DURING_INSTALL : probe(installed, node.spec());
     List<Outcome> orders = memory.get().orders();
     Optional<Outcome> outcome =
         node.spec()
@@ -68,8 +74,8 @@ final class Observer {
         machine(),
         installed,
         probe,
-        Codec.defaults(RuntimeReport.class),
-        Codec.defaults(HccnReport.class),
+        services.runtime(node.spec(), boot.id(), installing),
+        services.hccn(node.spec(), machine(), installed.filter(any -> !installing), probe),
         packages.list(),
         outcome);
   }
@@ -80,13 +86,30 @@ final class Observer {
   }
 
   private Probe probe(Optional<Installed> installed, NpuNode.Spec spec) throws IOException {
+    Machine facts = machine();
+    Optional<Blocker> notLoaded =
+        loading.get(
+            List.of(memory.get().boot().id(), installed),
+            MACHINE_PERIOD,
+            () -> precompiled.load(facts.kernel()));
     String stamp = VendorInstall.read(host.files()).stamp();
-    return prober.probe(
-        installed, stamp, machine().chips(), Duration.ofSeconds(Math.max(1, spec.probeSeconds())));
+    Probe probe = prober.probe(installed, stamp, facts.chips(), Services.probePeriod(spec));
+    return probe.passed() || notLoaded.isEmpty()
+        ? probe
+        : new Probe(
+            false,
+            probe.version(),
+            probe.chips(),
+            probe.failures(),
+            probe.passedThisBoot(),
+            notLoaded.get().message());
   }
 
   private Optional<Installed> installed() throws IOException {
-    Optional<Installed> installed = VendorInstall.read(host.files()).driver();
+    Optional<Installed> installed = precompiled.installed();
+    if (installed.isEmpty()) {
+      installed = VendorInstall.read(host.files()).driver();
+    }
     if (installed.isPresent()) {
       DriverLink.point(host.files(), installed.get().root());
     }

@@ -109,6 +109,8 @@ public final class Orders {
       } else if (order.driver().mode() == Mode.PREINSTALLED) {
         record(
             Outcomes.failed(order.id(), "NotManaged", "The mode Preinstalled installs nothing."));
+      } else if (order.driver().mode() == Mode.PRECOMPILED) {
+        installPrecompiled(order);
       } else {
         install(order);
       }
@@ -126,23 +128,43 @@ public final class Orders {
   }
 
   private void install(Order order) throws IOException {
-    if (order.driver().mode() == Mode.PRECOMPILED) {
-      throw new BlockedException("NotSupported", "This agent cannot install a precompiled driver.");
-    }
     Optional<InstallPlan> plan = new Preflight(host, packages).check(order);
     if (plan.isEmpty()) {
-      record(Outcomes.running(order.id(), "Fetching", "The packages are on their way."));
+      record(Outcomes.fetching(order.id()));
     } else if (order.action() == Action.PREPARE) {
-      record(
-          Outcomes.succeeded(
-              order.id(), "Prepared", "The host and the packages are fit for the install."));
+      record(Outcomes.prepared(order.id()));
     } else if (plan.get().runs().isEmpty()) {
-      boolean rebootNeeded =
-          memory.get().boot().owesReboot() || !installer.isWorking(order.driver().version());
-      record(Outcomes.installed(order.id(), false, rebootNeeded));
+      record(Outcomes.installed(order.id(), false, needsReboot(order)));
     } else if (stands(order)) {
       installer.begin(order, plan.get());
     }
+  }
+
+  private void installPrecompiled(Order order) throws IOException {
+    PrecompiledOrders precompiled = new PrecompiledOrders(host, packages, memory);
+    boolean prepare = order.action() == Action.PREPARE;
+    if (precompiled.isOnDisk(order)) {
+      record(
+          prepare
+              ? Outcomes.prepared(order.id())
+              : Outcomes.installed(
+                  order.id(), false, !precompiled.isLoaded() || needsReboot(order)));
+    } else if (!precompiled.hasPackage(order)) {
+      record(Outcomes.fetching(order.id()));
+    } else if (prepare) {
+      precompiled.check(order);
+      record(Outcomes.prepared(order.id()));
+    } else {
+      new HostChecks(host).requireIdleDriver();
+      if (stands(order)) {
+        precompiled.install(order);
+      }
+    }
+  }
+
+  /** Judges a driver that was on disk before the order came. */
+  private boolean needsReboot(Order order) throws IOException {
+    return memory.get().boot().owesReboot() || !installer.isWorking(order.driver().version());
   }
 
   private void reboot(Order order) throws IOException {

@@ -20,6 +20,14 @@ final class Outcomes {
     return new Outcome(order, Result.SUCCEEDED, false, reason, message);
   }
 
+  static Outcome fetching(String order) {
+    return running(order, "Fetching", "The packages are on their way.");
+  }
+
+  static Outcome prepared(String order) {
+    return succeeded(order, "Prepared", "The host and the packages are fit for the install.");
+  }
+
   static Outcome installed(String order, boolean changed, boolean rebootNeeded) {
     return new Outcome(
         order,

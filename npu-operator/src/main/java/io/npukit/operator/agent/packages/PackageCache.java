@@ -131,7 +131,8 @@ public final class PackageCache {
     return written.toInstant().plus(INCOMING_GRACE).isBefore(clock.instant());
   }
 
-  private static String pathOf(String sha256) throws BlockedException {
+  /** Returns the host path that a package has once it is here. */
+  public static String pathOf(String sha256) throws BlockedException {
     if (!SHA_256.matcher(sha256).matches()) {
       throw new BlockedException(
           "BadSource",
