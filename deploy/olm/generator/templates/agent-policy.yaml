@@ -1,0 +1,3 @@
+{{ include "object" (list . "ValidatingAdmissionPolicy" "npukit-agent") }}
+---
+{{ include "object" (list . "ValidatingAdmissionPolicyBinding" "npukit-agent") }}

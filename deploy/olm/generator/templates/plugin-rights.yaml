@@ -1,0 +1,3 @@
+{{ include "object" (list . "Role" "npukit-plugin") }}
+---
+{{ include "object" (list . "RoleBinding" "npukit-plugin") }}
