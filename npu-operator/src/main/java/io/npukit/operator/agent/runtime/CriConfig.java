@@ -38,6 +38,13 @@ record CriConfig(TomlText target, List<String> section, Table settings, Generati
           path
               + " switches the CRI plugin off, so it does not serve the kubelet. Set spec.runtime.containerd.configPath.");
     }
+    if (version == 1
+        && files.stream().anyMatch(file -> file.root().at("plugins", PLUGIN.get(1)).isPresent())) {
+      throw new Obstacle(
+          "ConfigAmbiguous",
+          path
+              + " is of version 1, but the CRI settings are of version 2. Add the line version = 2.");
+    }
     TomlText target = files.get(0);
     Table settings = Table.EMPTY;
     boolean seen = false;

@@ -38,7 +38,7 @@ record HandlerGoal(String binary) implements Goal {
 
   @Override
   public TomlText supply(CriConfig config) throws Obstacle {
-    Table runc = runtimes(config).table("runc");
+    Table runc = model(config);
     if (config.settings().at("systemd_cgroup").equals(Optional.of(true))
         || !runsAProgram(runc.at(TYPE).orElse(SHIM))) {
       throw new Obstacle(
@@ -79,11 +79,18 @@ record HandlerGoal(String binary) implements Goal {
       repairs.put(TYPE, SHIM);
     }
     // The kubelet has one cgroup driver for all its pods.
-    Optional<Object> cgroup = runtimes(config).table("runc").at(CGROUP);
+    Optional<Object> cgroup = model(config).at(CGROUP);
     if (cgroup.isPresent() && !handler.at(CGROUP).orElse(false).equals(cgroup.get())) {
       repairs.put(CGROUP, cgroup.get());
     }
     return repairs;
+  }
+
+  /** Returns runc's settings; on a node that has no such handler, those of its default one. */
+  private static Table model(CriConfig config) {
+    Table runtimes = runtimes(config);
+    Object fallback = config.settings().at("containerd", "default_runtime_name").orElse("runc");
+    return runtimes.table(runtimes.at("runc").isPresent() ? "runc" : fallback.toString());
   }
 
   private static boolean runsAProgram(Object shim) {
