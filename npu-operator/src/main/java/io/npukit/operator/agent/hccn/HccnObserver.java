@@ -120,10 +120,14 @@ public final class HccnObserver {
   }
 
   private HostReport.Link link(String root, int chip) throws IOException {
-    Optional<String> address = address(IPV4, ask(root, chip, "-ip"));
+    Ran ipv4 = run(root, chip, "-ip");
+    Optional<String> address = address(IPV4, ipv4);
     if (address.isEmpty()) {
       // Older tools do not know this query, and fail.
       address = address(IPV6, run(root, chip, "-ip", "-inet6"));
+    }
+    if (address.isEmpty()) {
+      requireSuccess(ipv4, chip, "-ip");
     }
     boolean up = answer(root, chip, "-link", LINK).equalsIgnoreCase("UP");
     return new HostReport.Link(
@@ -135,7 +139,7 @@ public final class HccnObserver {
   }
 
   private String answer(String root, int chip, String query, Pattern form) throws IOException {
-    return value(form, ask(root, chip, query))
+    return value(form, requireSuccess(run(root, chip, query), chip, query))
         .orElseThrow(
             () ->
                 new IOException(
@@ -143,8 +147,7 @@ public final class HccnObserver {
                         .formatted(chip, query)));
   }
 
-  private Ran ask(String root, int chip, String query) throws IOException {
-    Ran ran = run(root, chip, query);
+  private static Ran requireSuccess(Ran ran, int chip, String query) throws IOException {
     if (!ran.succeeded()) {
       // What it said is left out: a time or a process ID in it would change the report each time.
       throw new IOException(
