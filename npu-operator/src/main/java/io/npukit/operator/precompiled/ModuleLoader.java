@@ -21,7 +21,7 @@ record ModuleLoader(Host host) {
   /** The vendor's modules of any release, whose names change with chip and version. */
   private static final Pattern ASCEND = Pattern.compile("(drv|ascend|asdrv)_.*|ts_agent");
 
-  /** Says which release has begun to load, and in which boot. */
+  /** Says which release has begun to load: the format, the boot, its number and its version. */
   private static final String CLAIM = Releases.HOME + "/loading";
 
   /**
@@ -35,8 +35,11 @@ record ModuleLoader(Host host) {
     List<String> ours = modules.names();
     Set<String> loaded = loaded();
     String claim =
-        "1 %s %d\n"
-            .formatted(required("/proc/sys/kernel/random/boot_id").strip(), release.number());
+        "1 %s %d %s\n"
+            .formatted(
+                required("/proc/sys/kernel/random/boot_id").strip(),
+                release.number(),
+                release.manifest().version());
     if (!files.text(CLAIM).equals(Optional.of(claim))) {
       if (loaded.stream().anyMatch(name -> ours.contains(name) || ASCEND.matcher(name).matches())) {
         return false;

@@ -60,7 +60,7 @@ public record Packer(Path tree, String chip, String os, String kernel, Set<Strin
                 chip.toLowerCase(Locale.ROOT),
                 first.arch(),
                 kernel.isEmpty() ? first.kernel() : kernel,
-                os,
+                os.toLowerCase(Locale.ROOT),
                 items.values().stream()
                     .mapToLong(item -> item instanceof Contents.Data data ? data.size() : 0)
                     .sum())
