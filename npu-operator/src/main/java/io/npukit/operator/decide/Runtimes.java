@@ -66,6 +66,8 @@ final class Runtimes {
     } else if (!isReportedReady(situation)) {
       return choice(situation)
           .flatMap(Packages.Choice::missing)
+          // A host that has the program needs no package.
+          .filter(any -> host.runtime().reason().equals("BinaryMissing"))
           .or(() -> Fetches.problem(situation, fetches(situation)))
           .or(() -> Optional.of(reported(host.runtime(), integration)));
     } else if (!situation.runtimeClassExists()) {
