@@ -7,7 +7,7 @@ import io.npukit.operator.agent.orders.Orders;
 import io.npukit.operator.agent.orders.Surroundings;
 import io.npukit.operator.agent.packages.PackageCache;
 import io.npukit.operator.agent.probe.Prober;
-import io.npukit.operator.api.Checked;
+import io.npukit.operator.agent.probe.Question;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.HostReport;
 import io.npukit.operator.api.HostReport.Outcome;
@@ -24,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,7 +50,7 @@ final class Agent implements Surroundings {
   }
 
   /** Takes what asks the driver, and what another thread may run to have the next round sooner. */
-  Agent(Host host, NodeObject node, Supplier<Checked> question, InstantSource clock, Runnable wake)
+  Agent(Host host, NodeObject node, Question question, InstantSource clock, Runnable wake)
       throws IOException {
     this.system = new SystemFacts(host.files());
     this.node = node;

@@ -108,7 +108,7 @@ final class Observer {
   private Optional<Installed> installed() throws IOException {
     Optional<Installed> installed = precompiled.installed();
     if (installed.isEmpty()) {
-      installed = VendorInstall.read(host.files()).driver();
+      installed = memory.vendorInstall().driver();
     }
     if (installed.isPresent()) {
       DriverLink.point(host.files(), installed.get().root());

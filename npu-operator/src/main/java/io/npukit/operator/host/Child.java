@@ -41,6 +41,11 @@ public final class Child {
     return process.isAlive();
   }
 
+  /** Returns the end of its standard error so far. */
+  public String errors() {
+    return errors.text();
+  }
+
   /**
    * Waits for the end.
    *

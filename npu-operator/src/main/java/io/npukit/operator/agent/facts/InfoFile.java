@@ -9,11 +9,9 @@ import java.util.TreeMap;
 /** A file of {@code key=value} lines, such as os-release. Keys are matched without case. */
 public final class InfoFile {
   private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final boolean exists;
 
-  private InfoFile(Optional<String> text) {
-    exists = text.isPresent();
-    for (String line : text.orElse("").lines().toList()) {
+  private InfoFile(String text) {
+    for (String line : text.lines().toList()) {
       int sign = line.indexOf('=');
       if (sign > 0) {
         String value = line.substring(sign + 1).strip();
@@ -27,15 +25,10 @@ public final class InfoFile {
     for (String hostPath : hostPaths) {
       Optional<String> text = files.text(hostPath);
       if (text.isPresent()) {
-        return new InfoFile(text);
+        return new InfoFile(text.get());
       }
     }
-    return new InfoFile(Optional.empty());
-  }
-
-  /** Tells whether there was a file. */
-  public boolean exists() {
-    return exists;
+    return new InfoFile("");
   }
 
   /** Returns a value without its quotes; empty if the key is absent. */

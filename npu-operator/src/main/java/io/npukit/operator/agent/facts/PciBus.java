@@ -38,13 +38,20 @@ public record PciBus(String chip, int chips) {
         continue;
       }
       String word = WORDS.get(id(files, device + "/device"));
-      if (word != null
-          && !Files.exists(files.entry(device + "/physfn"), LinkOption.NOFOLLOW_LINKS)) {
+      if (word != null && isTheHosts(files, device)) {
         words.add(word);
-        chips += id(files, device + "/subsystem_device").equals(ATLAS_300I_DUO) ? 2 : 1;
+        boolean duo =
+            word.equals("310p") && id(files, device + "/subsystem_device").equals(ATLAS_300I_DUO);
+        chips += duo ? 2 : 1;
       }
     }
     return new PciBus(words.size() == 1 ? words.iterator().next() : "", chips);
+  }
+
+  /** The host's driver lists neither a virtual function, nor a chip that is kept for a guest. */
+  private static boolean isTheHosts(HostTree files, String device) throws IOException {
+    return !Files.exists(files.entry(device + "/physfn"), LinkOption.NOFOLLOW_LINKS)
+        && !files.resolve(device + "/driver").endsWith("vfio-pci");
   }
 
   private static String id(HostTree files, String file) throws IOException {

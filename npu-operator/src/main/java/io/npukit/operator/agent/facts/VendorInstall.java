@@ -8,10 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** What the vendor's installer, or one that imitates it, has left on a host. */
-public record VendorInstall(HostTree files, InfoFile info) {
+/**
+ * What the vendor's installer, or one that imitates it, has left on a host.
+ *
+ * @param unfinished {@code driver} or {@code firmware}, if its files are there but do not count
+ */
+public record VendorInstall(HostTree files, InfoFile info, Set<String> unfinished) {
   /** Where the installer puts {@code driver} and {@code firmware}, unless told otherwise. */
   public static final String USUAL_PATH = "/usr/local/Ascend";
 
@@ -19,13 +24,20 @@ public record VendorInstall(HostTree files, InfoFile info) {
 
   /** Reads the installer's record. */
   public static VendorInstall read(HostTree files) throws IOException {
-    return new VendorInstall(files, InfoFile.read(files, "/etc/ascend_install.info"));
+    return new VendorInstall(files, InfoFile.read(files, "/etc/ascend_install.info"), Set.of());
+  }
+
+  /** Returns this without the files of {@code driver} or {@code firmware}. */
+  public VendorInstall without(Set<String> parts) {
+    return new VendorInstall(files, info, parts);
   }
 
   /** Returns the driver, if a whole one is on disk. */
   public Optional<Installed> driver() throws IOException {
-    // The installer begins its record first, and says this last.
-    if (info.exists() && !info.get("Driver_Install_Status").equalsIgnoreCase("complete")) {
+    // Older releases record no status at all.
+    String status = info.get("Driver_Install_Status");
+    if (unfinished.contains("driver")
+        || !(status.isEmpty() || status.equalsIgnoreCase("complete"))) {
       return Optional.empty();
     }
     for (String path : paths("Driver_Install_Path_Param")) {
@@ -42,7 +54,7 @@ public record VendorInstall(HostTree files, InfoFile info) {
   public String firmwareVersion() throws IOException {
     for (String path : paths("Firmware_Install_Path_Param", "Driver_Install_Path_Param")) {
       String version = versionIn(path + "/firmware");
-      if (!version.isEmpty()) {
+      if (!version.isEmpty() && !unfinished.contains("firmware")) {
         return version;
       }
     }
@@ -72,6 +84,21 @@ public record VendorInstall(HostTree files, InfoFile info) {
       }
     }
     return stamp.toString();
+  }
+
+  /**
+   * Returns a text that changes whenever {@code driver} or {@code firmware} is installed, even from
+   * the same package and with its times kept.
+   */
+  public String identity(String part) throws IOException {
+    StringBuilder identity = new StringBuilder();
+    for (String path : paths("Firmware_Install_Path_Param", "Driver_Install_Path_Param")) {
+      Path file = files.resolve(path + "/" + part + "/version.info");
+      if (Files.exists(file)) {
+        identity.append(Files.getAttribute(file, "unix:ctime"));
+      }
+    }
+    return identity.toString();
   }
 
   private String versionIn(String folder) throws IOException {

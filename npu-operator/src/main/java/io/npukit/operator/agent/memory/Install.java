@@ -30,6 +30,11 @@ public record Install(
     }
   }
 
+  boolean isSound() {
+    int last = job.isEmpty() ? runs.size() : runs.size() - 1;
+    return !orderId.isEmpty() && done >= 0 && done <= last && job.matches("[a-z0-9-]*");
+  }
+
   /** Returns the run that is under way, or is to come. */
   public Run next() {
     return runs.get(done);

@@ -14,8 +14,14 @@ import java.util.Optional;
  * @param format the version of the stored form
  * @param orders the latest, oldest first
  * @param install the one that has begun and not ended
+ * @param remnants one for each payload at most
  */
-public record Memory(int format, Boot boot, List<Outcome> orders, Optional<Install> install) {
+public record Memory(
+    int format,
+    Boot boot,
+    List<Outcome> orders,
+    Optional<Install> install,
+    List<Remnant> remnants) {
   /** The version that this program reads and writes. */
   public static final int FORMAT = 1;
 
@@ -82,6 +88,21 @@ public record Memory(int format, Boot boot, List<Outcome> orders, Optional<Insta
    */
   public record OldDriver(String version, boolean replaced) {}
 
+  /**
+   * What a failed installer has left. It may name the new version, and be far from working.
+   *
+   * @param identity of its files. Once another install has replaced them, this is void.
+   */
+  public record Remnant(Install.Payload payload, String identity) {}
+
+  /** Returns this memory with a remnant, in place of an earlier one of its payload. */
+  public Memory with(Remnant remnant) {
+    List<Remnant> next = new ArrayList<>(remnants);
+    next.removeIf(it -> it.payload() == remnant.payload());
+    next.add(remnant);
+    return new Memory(format, boot, orders, install, List.copyOf(next));
+  }
+
   /** Returns what became of an order, if it is known. */
   public Optional<Outcome> outcome(String orderId) {
     return orders.stream().filter(outcome -> outcome.orderId().equals(orderId)).findFirst();
@@ -89,7 +110,7 @@ public record Memory(int format, Boot boot, List<Outcome> orders, Optional<Insta
 
   /** Returns this memory with other facts of the boot. */
   public Memory with(Boot next) {
-    return new Memory(format, next, orders, install);
+    return new Memory(format, next, orders, install, remnants);
   }
 
   /** Returns this memory with an order's outcome, as the latest. */
@@ -97,17 +118,18 @@ public record Memory(int format, Boot boot, List<Outcome> orders, Optional<Insta
     List<Outcome> next = new ArrayList<>(without(outcome.orderId()).orders());
     next.add(outcome);
     int first = Math.max(0, next.size() - ORDERS_KEPT);
-    return new Memory(format, boot, List.copyOf(next.subList(first, next.size())), install);
+    return new Memory(
+        format, boot, List.copyOf(next.subList(first, next.size())), install, remnants);
   }
 
   /** Returns this memory with an install under way, or with none. */
   public Memory withInstall(Optional<Install> next) {
-    return new Memory(format, boot, orders, next);
+    return new Memory(format, boot, orders, next, remnants);
   }
 
   /** Returns this memory as if an order had never come. */
   public Memory without(String orderId) {
     List<Outcome> rest = orders.stream().filter(it -> !it.orderId().equals(orderId)).toList();
-    return new Memory(format, boot, rest, install);
+    return new Memory(format, boot, rest, install, remnants);
   }
 }

@@ -4,11 +4,14 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.npukit.command.flags.UserText;
+import io.npukit.operator.agent.facts.VendorInstall;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.host.HostTree;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,12 +41,18 @@ public final class MemoryFile {
     try {
       JsonObject json = JsonParser.parseString(text).getAsJsonObject();
       String format = Json.text(json, "format");
-      if (!format.equals(Integer.toString(Memory.FORMAT))) {
+      if (!format.matches("[0-9]+")) {
+        throw new IllegalArgumentException("It names no format");
+      } else if (!format.equals(Integer.toString(Memory.FORMAT))) {
         throw new IOException(
             "%s has format %s, and this agent reads %d. Run the npukit that wrote it."
                 .formatted(PATH, UserText.show(format), Memory.FORMAT));
       }
-      return new MemoryFile(files, Codec.read(json, Memory.class));
+      Memory memory = Codec.read(json, Memory.class);
+      if (!memory.install().map(Install::isSound).orElse(true)) {
+        throw new IllegalArgumentException("Its install is not one that an agent would store");
+      }
+      return new MemoryFile(files, memory);
     } catch (JsonParseException | IllegalStateException | IllegalArgumentException e) {
       throw new IOException(
           PATH
@@ -56,6 +65,18 @@ public final class MemoryFile {
   /** Returns the present memory. */
   public Memory get() {
     return memory;
+  }
+
+  /** Returns what the vendor's installers have left on disk, without what failed ones left. */
+  public VendorInstall vendorInstall() throws IOException {
+    VendorInstall vendor = VendorInstall.read(files);
+    Set<String> unfinished = new HashSet<>();
+    for (Memory.Remnant remnant : memory.remnants()) {
+      if (vendor.identity(remnant.payload().word()).equals(remnant.identity())) {
+        unfinished.add(remnant.payload().word());
+      }
+    }
+    return vendor.without(unfinished);
   }
 
   /** Stores what must be on disk before the agent acts. If that fails, nothing changes. */

@@ -23,8 +23,8 @@ import java.util.Optional;
 record InstallPlan(List<Run> runs, String user, String group) {
   private static final String USUAL_USER = "HwHiAiUser";
 
-  static InstallPlan of(Host host, Driver wanted, boolean reinstall) throws IOException {
-    VendorInstall vendor = VendorInstall.read(host.files());
+  static InstallPlan of(Host host, VendorInstall vendor, Driver wanted, boolean reinstall)
+      throws IOException {
     Optional<Installed> present = vendor.driver();
     String user = account(vendor, "UserName");
     String group = account(vendor, "UserGroup");
@@ -34,7 +34,7 @@ record InstallPlan(List<Run> runs, String user, String group) {
       // An upgrade keeps the old rights, and takes no flag about them.
       boolean upgrade =
           present.isPresent()
-              && host.files().exists(present.get().root() + "/tools/upgrade-tool")
+              && vendor.files().exists(present.get().root() + "/tools/upgrade-tool")
               && (vendor.isForAll() || !wanted.installForAll());
       List<String> flags = flags(upgrade);
       if (!upgrade) {
@@ -61,6 +61,11 @@ record InstallPlan(List<Run> runs, String user, String group) {
               flags(!firmware.isEmpty())));
     }
     return new InstallPlan(List.copyOf(runs), user, group);
+  }
+
+  /** Tells whether firmware is to be flashed through a driver that is then replaced. */
+  boolean flashesFirst() {
+    return runs.size() == 2 && runs.get(0).payload() == Payload.FIRMWARE;
   }
 
   /** Tells whether the driver's own package is among the runs. */

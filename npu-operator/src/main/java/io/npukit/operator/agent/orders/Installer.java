@@ -17,6 +17,7 @@ import io.npukit.operator.host.Host;
 import io.npukit.operator.host.Ran;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.slf4j.Logger;
@@ -50,12 +51,17 @@ final class Installer {
 
   /** Starts the first package of a plan that has passed its preflight. */
   void begin(Order order, InstallPlan plan) throws IOException {
+    List<Run> runs = plan.runs();
+    if (plan.flashesFirst() && surroundings.probeNow().chips() == 0) {
+      // Nothing can be flashed through a driver that reaches no chip.
+      runs = List.of(runs.get(1), runs.get(0));
+    }
     new HostChecks(host).requireIdleDriver();
     if (InstallPlan.hasDriver(plan.runs())) {
       Accounts.create(host, plan);
     }
     Job.deleteAll(host);
-    start(new Install(order.id(), memory.get().boot().id(), plan.runs(), 0, "", ""));
+    start(new Install(order.id(), memory.get().boot().id(), runs, 0, "", ""));
   }
 
   /**
@@ -226,23 +232,22 @@ final class Installer {
   }
 
   private void fail(Install install, String reason, String cause) throws IOException {
-    Memory.Boot boot = memory.get().boot();
+    Memory next = memory.get();
     if (!install.job().isEmpty()) {
       new Job(host, install.job()).release();
-      boolean changed = !VendorInstall.read(host.files()).stamp().equals(install.stamp());
-      if (changed
-          && install.bootId().equals(boot.id())
-          && install.next().payload() == Payload.DRIVER) {
-        boot = boot.withDriver(false);
+      VendorInstall vendor = VendorInstall.read(host.files());
+      Payload payload = install.next().payload();
+      if (!vendor.stamp().equals(install.stamp())) {
+        next = next.with(new Memory.Remnant(payload, vendor.identity(payload.word())));
+        if (payload == Payload.DRIVER && install.bootId().equals(next.boot().id())) {
+          next = next.with(next.boot().withDriver(false));
+        }
       }
     }
     String message =
         cause + " Remove the cause, then annotate the NPUNode with " + Names.RETRY + ".";
     memory.commit(
-        memory
-            .get()
-            .with(boot)
-            .withInstall(Optional.empty())
+        next.withInstall(Optional.empty())
             .with(Outcomes.failed(install.orderId(), reason, message)));
   }
 }

@@ -30,6 +30,9 @@ public final class Orders {
   private final Installer installer;
   private String attempted = "";
 
+  /** The order for which this process has asked the host to reboot. */
+  private String rebootAsked = "";
+
   /** Takes the memory, which must be of the present boot whenever a method is called. */
   public Orders(
       Host host,
@@ -76,7 +79,9 @@ public final class Orders {
     if (spec.isPresent()) {
       dropAllBut(id);
     }
-    if (order.isPresent() && isOpen(id)) {
+    if (order.isPresent() && id.equals(memory.get().boot().rebootOrder())) {
+      repeatReboot(order.get());
+    } else if (order.isPresent() && isOpen(id)) {
       // A package that has arrived is worth an attempt at once.
       String situation = id + packages.list();
       if (!situation.equals(attempted)) {
@@ -128,7 +133,7 @@ public final class Orders {
   }
 
   private void install(Order order) throws IOException {
-    Optional<InstallPlan> plan = new Preflight(host, packages).check(order);
+    Optional<InstallPlan> plan = new Preflight(host, packages).check(order, memory.vendorInstall());
     if (plan.isEmpty()) {
       record(Outcomes.fetching(order.id()));
     } else if (order.action() == Action.PREPARE) {
@@ -186,6 +191,7 @@ public final class Orders {
             .get()
             .with(boot.endedBy(order.id()))
             .with(Outcomes.running(order.id(), "Rebooting", "The host is rebooting.")));
+    rebootAsked = order.id();
     LOG.info("Rebooting the host.");
     Optional<String> refusal = reboot.start();
     if (refusal.isPresent()) {
@@ -193,6 +199,20 @@ public final class Orders {
           "The host refuses to reboot (%s). Reboot it by hand.".formatted(refusal.get());
       memory.commit(
           memory.get().with(boot).with(Outcomes.failed(order.id(), "CannotReboot", message)));
+    }
+  }
+
+  /**
+   * An earlier agent may have died between its record and its request. To ask twice in one boot is
+   * still one reboot, and a host that is going down may refuse the second request.
+   */
+  private void repeatReboot(Order order) throws IOException {
+    if (!order.id().equals(rebootAsked) && surroundings.confirm(order)) {
+      rebootAsked = order.id();
+      LOG.info("The host is still up. Asking it again to reboot.");
+      new Reboot(host, order.rebootMethod())
+          .start()
+          .ifPresent(refusal -> LOG.warn("The host refuses: {}", refusal));
     }
   }
 

@@ -40,13 +40,12 @@ record Preflight(Host host, PackageCache packages) {
    *
    * @throws BlockedException for the first thing that is wrong
    */
-  Optional<InstallPlan> check(Order order) throws IOException {
+  Optional<InstallPlan> check(Order order, VendorInstall vendor) throws IOException {
     Driver wanted = order.driver();
-    InstallPlan plan = InstallPlan.of(host, wanted, order.reinstall());
+    InstallPlan plan = InstallPlan.of(host, vendor, wanted, order.reinstall());
     if (plan.runs().isEmpty()) {
       return Optional.of(plan);
     }
-    VendorInstall vendor = VendorInstall.read(host.files());
     HostChecks checks = new HostChecks(host);
     checks.requireMutableSystem(vendor.path());
     checks.requireTools(plan);

@@ -31,8 +31,15 @@ final class Download {
     }
   }
 
+  /**
+   * What a server sends.
+   *
+   * @param length as it was announced; negative if it was not
+   */
+  record Body(InputStream content, long length) {}
+
   /** Returns the body, unless the server says that it is longer than the limit. */
-  static InputStream open(String url, long limit) throws BlockedException {
+  static Body open(String url, long limit) throws BlockedException {
     URI first = parse(url);
     try {
       URI uri = first;
@@ -41,7 +48,7 @@ final class Download {
         int status = connection.getResponseCode();
         long length = connection.getContentLengthLong();
         if (status == HttpURLConnection.HTTP_OK && length <= limit) {
-          return connection.getInputStream();
+          return new Body(connection.getInputStream(), length);
         }
         String location = connection.getHeaderField("Location");
         connection.disconnect();
@@ -55,7 +62,7 @@ final class Download {
       throw failed(url, "it redirects more than " + MOST_REDIRECTS + " times");
     } catch (BlockedException e) {
       throw e;
-    } catch (IOException | IllegalArgumentException e) {
+    } catch (IOException | RuntimeException e) {
       throw failed(url, e);
     }
   }
@@ -65,7 +72,7 @@ final class Download {
     return failed(url, cause.getClass().getSimpleName());
   }
 
-  private static BlockedException failed(String url, String cause) {
+  static BlockedException failed(String url, String cause) {
     return new BlockedException(
         "DownloadFailed",
         "Cannot download %s: %s. Check the URL, and that the node reaches and trusts its server."

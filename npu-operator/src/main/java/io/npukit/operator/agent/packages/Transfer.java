@@ -84,7 +84,8 @@ final class Transfer {
   private String copy(Path draft) throws IOException {
     MessageDigest digest = sha256();
     long start = System.nanoTime();
-    try (InputStream content = open();
+    Download.Body body = open();
+    try (InputStream content = body.content();
         FileChannel copy =
             FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
       OutputStream output = Channels.newOutputStream(copy);
@@ -92,7 +93,9 @@ final class Transfer {
       for (int length = read(content, piece); length >= 0; length = read(content, piece)) {
         if (copy.position() + length > limit) {
           throw tooLarge(origin(), limit);
-        } else if (cancelled || System.nanoTime() - start > DEADLINE.toNanos()) {
+        } else if (cancelled) {
+          throw new BlockedException("DownloadFailed", origin() + " is no longer wanted.");
+        } else if (System.nanoTime() - start > DEADLINE.toNanos()) {
           throw new BlockedException(
               "DownloadFailed",
               "%s did not arrive within %d hours. Put it closer to the node."
@@ -104,6 +107,9 @@ final class Transfer {
         }
         digest.update(piece, 0, length);
         output.write(piece, 0, length);
+      }
+      if (copy.position() < body.length()) {
+        throw Download.failed(source.url(), "the server sent less than it had announced");
       }
       copy.force(true);
     }
@@ -118,7 +124,7 @@ final class Transfer {
     }
   }
 
-  private InputStream open() throws IOException {
+  private Download.Body open() throws IOException {
     Optional<String> hostPath = fileOf(source);
     if (hostPath.isEmpty()) {
       return Download.open(source.url(), limit);
@@ -133,7 +139,7 @@ final class Transfer {
     } else if (Files.size(file) > limit) {
       throw tooLarge(origin(), limit);
     }
-    return Files.newInputStream(file);
+    return new Download.Body(Files.newInputStream(file), -1);
   }
 
   private String origin() {

@@ -13,20 +13,25 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * Runs {@code npu-operator check} in a JVM of its own, so that the agent never holds the driver,
  * and outlives one that hangs or crashes. Not thread-safe.
  */
-public final class CheckProcess implements Supplier<Checked> {
+public final class CheckProcess implements Question {
   private static final Duration FOR_THE_JVM = Duration.ofSeconds(25);
 
+  private final Duration deadline;
   private final List<String> command = new ArrayList<>();
   private Optional<Child> last = Optional.empty();
 
   /** Takes the class whose {@code main} writes a {@link Checked}, and its flags. */
   public CheckProcess(Class<?> main, List<String> flags) {
+    this(main, flags, DriverQuestion.DEADLINE.plus(FOR_THE_JVM));
+  }
+
+  CheckProcess(Class<?> main, List<String> flags, Duration deadline) {
+    this.deadline = deadline;
     command.addAll(
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -49,23 +54,32 @@ public final class CheckProcess implements Supplier<Checked> {
   }
 
   @Override
-  public Checked get() {
+  public Checked ask() throws IOException {
     if (last.filter(Child::isAlive).isPresent()) {
       return failure("An earlier probe is stuck in the driver, and cannot be ended.");
     }
+    Child child = Child.start("The probe", new ProcessBuilder(command));
+    last = Optional.of(child);
+    Ran ran;
     try {
-      Child child = Child.start("The probe", new ProcessBuilder(command));
-      last = Optional.of(child);
-      Ran ran = child.await(DriverQuestion.DEADLINE.plus(FOR_THE_JVM));
-      // The driver's library prints too.
-      return ran.output()
-          .lines()
-          .flatMap(line -> parse(line).stream())
-          .reduce((earlier, later) -> later)
-          .orElseGet(() -> failure("The probe died with status " + ran.status() + "."));
+      ran = child.await(deadline);
     } catch (IOException e) {
+      if (!child.errors().contains(DriverQuestion.REACHED)) {
+        throw e;
+      }
       return failure(String.valueOf(e.getMessage()));
     }
+    // The driver's library prints too.
+    Checked answer =
+        ran.output()
+            .lines()
+            .flatMap(line -> parse(line).stream())
+            .reduce((earlier, later) -> later)
+            .orElseGet(() -> failure("The probe died with status " + ran.status() + "."));
+    if (!answer.problem().isEmpty() && !ran.errors().contains(DriverQuestion.REACHED)) {
+      throw new IOException(answer.problem());
+    }
+    return answer;
   }
 
   private static Optional<Checked> parse(String line) {

@@ -25,6 +25,11 @@ public final class DriverQuestion {
   /** How long the driver has for all its answers. */
   static final Duration DEADLINE = Duration.ofSeconds(50);
 
+  /** Goes to standard error once a trusted library is found: what fails later is the driver. */
+  static final String REACHED = "Asking the driver.";
+
+  private static final Duration EACH_QUERY = Duration.ofSeconds(10);
+
   /** With the rest, this fits a pod's termination message. */
   private static final int LONGEST_PROBLEM = 900;
 
@@ -32,7 +37,12 @@ public final class DriverQuestion {
 
   /** Asks the driver at {@link Names#DRIVER_LINK}. A thread may stay behind in a hung driver. */
   public static Checked ask(HostTree files, OptionalInt trustedOwner) throws InterruptedException {
-    FutureTask<Checked> answer = new FutureTask<>(() -> askNow(files, trustedOwner));
+    return ask(files, trustedOwner, EACH_QUERY);
+  }
+
+  static Checked ask(HostTree files, OptionalInt trustedOwner, Duration eachQuery)
+      throws InterruptedException {
+    FutureTask<Checked> answer = new FutureTask<>(() -> askNow(files, trustedOwner, eachQuery));
     Thread thread = new Thread(answer, "driver-question");
     thread.setDaemon(true);
     thread.start();
@@ -45,13 +55,12 @@ public final class DriverQuestion {
     }
   }
 
-  private static Checked askNow(HostTree files, OptionalInt trustedOwner) throws IOException {
+  private static Checked askNow(HostTree files, OptionalInt trustedOwner, Duration eachQuery)
+      throws IOException {
     Dcmi.Builder dcmi =
-        Dcmi.builder()
-            .driverRoot(files.resolve(Names.DRIVER_LINK))
-            .deadline(Duration.ofSeconds(10));
+        Dcmi.builder().driverRoot(files.resolve(Names.DRIVER_LINK)).deadline(eachQuery);
     trustedOwner.ifPresent(dcmi::trustOwner);
-    try (Driver driver = dcmi.open()) {
+    try (Driver driver = open(dcmi)) {
       Reading<Inventory> scan = driver.scan();
       if (!(scan instanceof Reading.Value<Inventory> found)) {
         return checked("", 0, "The driver cannot list its chips: " + scan.describe() + ".");
@@ -70,6 +79,12 @@ public final class DriverQuestion {
     } catch (DriverException e) {
       return checked("", 0, String.valueOf(e.getMessage()));
     }
+  }
+
+  private static Driver open(Dcmi.Builder dcmi) throws DriverException {
+    dcmi.locate();
+    System.err.println(REACHED);
+    return dcmi.open();
   }
 
   /** A chip with an alarm has answered. What the alarm means is for the device plugin to say. */

@@ -28,6 +28,21 @@ final class ProbeRules {
     return boot.withProbe(new Probe(false, "", 0, 0, false, "No driver is installed."), "", 0);
   }
 
+  /** Returns the boot after a question that never reached the driver. No reboot would heal that. */
+  static Memory.Boot unasked(Memory.Boot boot, String cause) {
+    Probe before = boot.probe();
+    return boot.withProbe(
+        new Probe(
+            false,
+            before.version(),
+            0,
+            0,
+            before.passedThisBoot(),
+            "The chips could not be asked. " + cause),
+        boot.probed(),
+        0);
+  }
+
   /** Returns the boot after an answer to a question that was put at {@code asked}. */
   static Memory.Boot after(
       Memory.Boot boot,

@@ -3,15 +3,14 @@ package io.npukit.operator.agent.probe;
 import io.npukit.kube.Backoff;
 import io.npukit.operator.agent.memory.Memory;
 import io.npukit.operator.agent.memory.MemoryFile;
-import io.npukit.operator.api.Checked;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.HostReport.Installed;
 import io.npukit.operator.api.HostReport.Probe;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,7 +20,7 @@ public final class Prober {
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
 
-  private final Supplier<Checked> question;
+  private final Question question;
   private final MemoryFile memory;
   private final InstantSource clock;
   private final Backoff untilItPasses = Backoff.between(FIRST_PAUSE, LONGEST_PAUSE);
@@ -30,7 +29,7 @@ public final class Prober {
   private String seen = "";
 
   /** Takes what asks the driver, which may block. */
-  public Prober(Supplier<Checked> question, MemoryFile memory, InstantSource clock) {
+  public Prober(Question question, MemoryFile memory, InstantSource clock) {
     this.question = question;
     this.memory = memory;
     this.clock = clock;
@@ -61,7 +60,11 @@ public final class Prober {
     Instant now = clock.instant();
     if (driver.isPresent() && isDue(now, period)) {
       asked = Optional.of(now);
-      boot = ProbeRules.after(boot, question.get(), driver.get(), chipsOnBus, now, period);
+      try {
+        boot = ProbeRules.after(boot, question.ask(), driver.get(), chipsOnBus, now, period);
+      } catch (IOException e) {
+        boot = ProbeRules.unasked(boot, String.valueOf(e.getMessage()));
+      }
       early =
           boot.probe().passedThisBoot() ? Instant.MAX : clock.instant().plus(untilItPasses.next());
     }
