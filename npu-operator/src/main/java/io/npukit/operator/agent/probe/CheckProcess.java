@@ -21,17 +21,11 @@ import java.util.Optional;
 public final class CheckProcess implements Question {
   private static final Duration FOR_THE_JVM = Duration.ofSeconds(25);
 
-  private final Duration deadline;
   private final List<String> command = new ArrayList<>();
   private Optional<Child> last = Optional.empty();
 
   /** Takes the class whose {@code main} writes a {@link Checked}, and its flags. */
   public CheckProcess(Class<?> main, List<String> flags) {
-    this(main, flags, DriverQuestion.DEADLINE.plus(FOR_THE_JVM));
-  }
-
-  CheckProcess(Class<?> main, List<String> flags, Duration deadline) {
-    this.deadline = deadline;
     command.addAll(
         List.of(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -62,7 +56,7 @@ public final class CheckProcess implements Question {
     last = Optional.of(child);
     Ran ran;
     try {
-      ran = child.await(deadline);
+      ran = child.await(DriverQuestion.DEADLINE.plus(FOR_THE_JVM));
     } catch (IOException e) {
       if (!child.errors().contains(DriverQuestion.REACHED)) {
         throw e;
