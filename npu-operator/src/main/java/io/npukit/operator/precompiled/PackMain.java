@@ -39,7 +39,8 @@ public final class PackMain {
   private static final Flag SKIP =
       Flag.string("skipModules", "NAMES", "", "Modules to leave out, separated by commas");
   private static final Flag BASE =
-      Flag.string("base", "IMAGE", "npukit:latest", "The image to build on; it must have cp");
+      Flag.string(
+          "base", "IMAGE", "npukit:" + Version.number(), "The image to build on; it must have cp");
   private static final Flag REPOSITORY =
       Flag.string("repository", "NAME", "ascend-driver", "The image's name, without a tag");
   private static final Flag VERSION = Flag.bool("version", false, "Print the version and exit");

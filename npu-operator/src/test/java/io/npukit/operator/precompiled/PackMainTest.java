@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.command.flags.Version;
 import io.npukit.testkit.host.DriverTree;
 import io.npukit.testkit.host.PackageFile;
 import java.io.ByteArrayOutputStream;
@@ -52,6 +53,15 @@ class PackMainTest {
                 sha256: "%s"
             """
                 .formatted(PackageFile.of(archive).sha256()));
+  }
+
+  @Test
+  void theDefaultBaseIsTheImageOfThisRelease() {
+    pack();
+
+    assertThat(archive.resolveSibling("Containerfile"))
+        .content()
+        .startsWith("FROM npukit:" + Version.number() + "\n");
   }
 
   @Test
