@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import io.npukit.operator.api.Json;
+import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
+import io.npukit.operator.api.Step;
 import io.npukit.testkit.host.DriverTree;
 import io.npukit.testkit.host.HostFolder;
 import io.npukit.testkit.host.PackageFile;
@@ -54,15 +56,10 @@ class PrecompiledIT {
           host.path("/lib"), PosixFilePermissions.fromString("rwxr-xr-x"));
     }
 
-    int seen = rig.nodeHistory().size();
     applyPool("fixed", NEW, next);
     assertThat(rig.awaitBlocked("fixed", "ImageMissing"))
         .contains(next.image("fixed"), "kernel " + KERNEL);
-    assertThat(rig.nodeHistory().stream().skip(seen))
-        .noneMatch(
-            state ->
-                Api.nameOf(state).equals("fixed")
-                    && Json.text(state, "spec", "unschedulable").equals("true"));
+    assertThat(rig.steps("fixed")).endsWith(Step.READY, Step.PREPARING);
     assertThat(node.isCordoned()).isFalse();
     assertThat(node.loadedVersion()).contains(OLD);
     assertThat(pulls("fixed")).containsOnly(old.image("fixed"), next.image("fixed"));
@@ -91,8 +88,10 @@ class PrecompiledIT {
     two.label(Names.OS, "ubuntu22.04");
     rig.awaitReady("one", NEW);
     rig.awaitReady("two", NEW);
-    assertThat(pulls("one")).containsOnly("localhost/mixed:25.5.0-910-5.15.0-119-generic-ubuntu22.04");
-    assertThat(pulls("two")).containsOnly("localhost/mixed:25.5.0-910-6.8.0-40-generic-ubuntu22.04");
+    assertThat(pulls("one"))
+        .containsOnly("localhost/mixed:25.5.0-910-5.15.0-119-generic-ubuntu22.04");
+    assertThat(pulls("two"))
+        .containsOnly("localhost/mixed:25.5.0-910-6.8.0-40-generic-ubuntu22.04");
 
     one.setBootHeld(true);
     one.reboot();
@@ -124,7 +123,8 @@ class PrecompiledIT {
     applyPool("taken", NEW, packed);
 
     assertThat(rig.awaitBlocked("taken", "ModeConflict")).contains("/usr/local/Ascend/driver");
-    rig.awaitReady("taken", OLD);
+    rig.awaitCondition(Kind.NODE, "taken", "Ready", true);
+    assertThat(node.loadedVersion()).contains(OLD);
     assertThat(rig.node("taken").spec().order()).isEmpty();
     assertThat(node.host().snapshot(Names.AGENT_FOLDER, "/run")).isEqualTo(before);
     assertThat(pulls("taken")).isEmpty();
@@ -171,7 +171,10 @@ class PrecompiledIT {
                 version,
                 name,
                 Stream.of(packages)
-                    .map(it -> "{kernel: %s, sha256: \"%s\"}".formatted(it.kernel(), it.file().sha256()))
+                    .map(
+                        it ->
+                            "{kernel: %s, sha256: \"%s\"}"
+                                .formatted(it.kernel(), it.file().sha256()))
                     .collect(Collectors.joining(", "))));
   }
 

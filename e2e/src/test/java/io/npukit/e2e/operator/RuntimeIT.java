@@ -177,7 +177,8 @@ class RuntimeIT {
     assertThat(rig.node(node.name()).status().host().orElseThrow().hccn().links())
         .hasSize(4)
         .contains(new HostReport.Link(3, "192.168.0.203", true, "Success"));
-    assertThat(node.journal("hccn_tool")).allMatch(call -> call.matches("hccn_tool -i \\d \\S+ -g"));
+    assertThat(node.journal("hccn_tool"))
+        .allMatch(call -> call.matches("hccn_tool -i \\d \\S+ -g"));
     assertThat(host.snapshot("/var", "/run")).isEqualTo(before);
 
     host.setHccnTool("exit 1");

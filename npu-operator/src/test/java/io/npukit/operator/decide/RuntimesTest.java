@@ -137,7 +137,13 @@ class RuntimesTest {
              status: {phase: %s, containerStatuses: [{state: {waiting: {reason: '%s'}}}]}}
             """
                 .formatted(
-                    task.name(), Names.MANAGED_BY, Names.MANAGER, Names.COMPONENT, part.word(), phase, waiting));
+                    task.name(),
+                    Names.MANAGED_BY,
+                    Names.MANAGER,
+                    Names.COMPONENT,
+                    part.word(),
+                    phase,
+                    waiting));
     pods.add(PodFacts.of(pod, "own").orElseThrow());
   }
 

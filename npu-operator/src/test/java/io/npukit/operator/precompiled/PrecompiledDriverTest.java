@@ -1,6 +1,7 @@
 package io.npukit.operator.precompiled;
 
 import static io.npukit.testkit.host.HostFolder.KERNEL;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.operator.api.Blocker;
@@ -83,6 +84,23 @@ class PrecompiledDriverTest {
     assertThat(driver.load(KERNEL)).isEmpty();
     assertThat(folder.snapshot()).isEqualTo(before);
     assertThat(folder.journal()).hasSize(6);
+  }
+
+  @Test
+  void aModuleOfTheKernelsOwnIsLoadedFirst(@TempDir Path scratch) throws IOException {
+    Path tree = DriverTree.write(scratch.resolve("driver"), NEW, KERNEL);
+    Path needing = tree.resolve("host/drv_devmng_host.ko");
+    copyModule(needing, needing, ",drv_pcie_host", ",vfio_pci_core");
+    copyModule(
+        tree.resolve("host/drv_seclib_host.ko"),
+        folder.path("/lib/modules/" + KERNEL + "/vfio_pci_core.ko"),
+        "drv_seclib_host",
+        "vfio_pci_core\0\0");
+    Path archive = scratch.resolve("driver.tar.gz");
+    new Packer(tree, "910", "ubuntu22.04").pack(archive);
+
+    assertThat(driver.install(wanted(NEW, false), MACHINE, archive)).isEqualTo(LOADED);
+    assertThat(folder.journal()).startsWith("modprobe vfio_pci_core");
   }
 
   @Test
@@ -220,6 +238,11 @@ class PrecompiledDriverTest {
         .preflight(wanted(version, false), machine, archives.resolve(NEW))
         .map(Blocker::reason)
         .orElse("");
+  }
+
+  private static void copyModule(Path from, Path to, String word, String asLong)
+      throws IOException {
+    Files.writeString(to, Files.readString(from, ISO_8859_1).replace(word, asLong), ISO_8859_1);
   }
 
   private static Driver wanted(String version, boolean forAll) {

@@ -43,7 +43,7 @@ record CriConfig(TomlText target, List<String> section, Table settings, Generati
       throw new Obstacle(
           "ConfigAmbiguous",
           path
-              + " is of version 1, but the CRI settings are of version 2. Add the line version = 2.");
+              + " is of version 1, but the CRI settings are of version 2. Set version = 2, without quotes.");
     }
     TomlText target = files.get(0);
     Table settings = Table.EMPTY;
