@@ -3,6 +3,7 @@ package io.npukit.operator.decide;
 import io.npukit.operator.api.Blocker;
 import io.npukit.operator.api.Checked;
 import io.npukit.operator.api.HostReport;
+import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Operation;
 import io.npukit.operator.api.Part;
 import io.npukit.operator.api.Step;
@@ -13,6 +14,9 @@ import java.util.Optional;
 /** Whether a changed node may serve again. The agent's word alone is not enough. */
 final class Validation {
   private static final String CHECK_FAILED = "CheckFailed";
+  private static final String REMEDY =
+      "Mend or reboot the node, and give the NPUNode's annotation %s a new value; or restore the version."
+          .formatted(Names.RETRY);
 
   private Validation() {}
 
@@ -28,7 +32,7 @@ final class Validation {
       return at.entering(Step.UNCORDONING);
     }
     return at.isOverdue(situation.now())
-        ? at.failed(situation, problem.get())
+        ? at.failed(situation, problem.get().adding(REMEDY))
         : at.blocked(problem);
   }
 

@@ -1,0 +1,248 @@
+package io.npukit.operator.decide;
+
+import static io.npukit.operator.decide.ModelCluster.NEW;
+import static io.npukit.operator.decide.ModelCluster.OLD;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.npukit.operator.api.Part;
+import io.npukit.operator.api.Step;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The turns that take hours on a real cluster, or that are hard to bring about there. */
+class StepsTest {
+  private static final String AUTOMATIC =
+      "upgrade: {reboot: Automatic}, recovery: {policy: Automatic}";
+  private static final Duration SECOND = Duration.ofSeconds(1);
+
+  private final ModelCluster cluster = new ModelCluster();
+  private final ModelNode node = cluster.add("a", OLD);
+
+  @BeforeEach
+  void beReady() {
+    want(OLD, "");
+    assertThat(node.status.step()).isEqualTo(Step.READY);
+  }
+
+  @Test
+  void aJobIsWaitedForSevenDaysAndThenTheNodeIsGivenBackUnchanged() {
+    node.startJob("training");
+    want(NEW, "");
+
+    cluster.settleAfter(Duration.ofDays(7).minus(SECOND));
+    assertThat(node.blocker()).isEqualTo("WaitingForPods");
+    cluster.settleAfter(SECOND);
+
+    assertThat(node.blocker()).isEqualTo("DrainTimedOut");
+    assertThat(node.unschedulable).isFalse();
+    assertThat(node.journal).isEmpty();
+  }
+
+  @Test
+  void aPodThatIsBoundJustAfterTheCordonIsWaitedFor() {
+    runUntil(Step.RELEASING);
+
+    node.startJob("late");
+    cluster.settle();
+
+    assertThat(node.blocker()).isEqualTo("WaitingForPods");
+    assertThat(node.pods).containsKey(Part.PLUGIN.word());
+    assertThat(node.journal).isEmpty();
+  }
+
+  @Test
+  void aCordonThatIsLiftedDuringTheDrainIsSetAgain() {
+    node.startJob("training");
+    want(NEW, "");
+
+    node.unschedulable = false;
+    cluster.settle();
+
+    assertThat(node.unschedulable).isTrue();
+  }
+
+  @Test
+  void anInstallThatNeverEndsFailsAfterAnHourAndTheNodeStaysCordoned() {
+    runUntil(Step.INSTALLING);
+    node.agentHangs = true;
+    cluster.settle();
+
+    cluster.settleAfter(Duration.ofHours(1));
+
+    assertThat(node.blocker()).isEqualTo("InstallTimedOut");
+    assertThat(node.unschedulable).isTrue();
+    assertThat(node.spec.order()).isEmpty();
+  }
+
+  @Test
+  void theTimeThatANodeIsAwayDoesNotCountAgainstItsStep() {
+    node.startJob("training");
+    want(NEW, "upgrade: {drainTimeoutSeconds: 60}");
+    node.reachable = false;
+    cluster.settle();
+    cluster.settleAfter(Duration.ofDays(1));
+
+    node.reachable = true;
+    cluster.settle();
+
+    assertThat(node.status.deadline()).contains(cluster.now.plusSeconds(60));
+  }
+
+  @Test
+  void aNodeThatReturnsLateFromItsRebootIsValidatedAndNotRebootedAgain() {
+    node.needsReboot = true;
+    runUntil(Step.REBOOTING);
+    node.reachable = false;
+    cluster.settle();
+    cluster.settleAfter(Duration.ofMinutes(30));
+    assertThat(node.blocker()).isEqualTo("RebootTimedOut");
+
+    node.reboot(cluster.now);
+    node.reachable = true;
+    cluster.settle();
+
+    assertThat(node.status.step()).isEqualTo(Step.READY);
+    assertThat(node.journal).containsExactly("install " + NEW);
+  }
+
+  @Test
+  void anAdminsOwnRebootServesInPlaceOfAnApproval() {
+    node.needsReboot = true;
+    want(NEW, "");
+    assertThat(node.blocker()).isEqualTo("ApprovalNeeded");
+
+    node.reboot(cluster.now);
+    cluster.settle();
+
+    assertThat(node.status.step()).isEqualTo(Step.READY);
+    assertThat(node.journal).containsExactly("install " + NEW);
+  }
+
+  @Test
+  void aChipThatIsMissingAfterAnInstallFailsTheNodeAtItsDeadlineUntilItAnswers() {
+    runUntil(Step.VALIDATING);
+    node.silent = 1;
+    cluster.settle();
+    cluster.settleAfter(Duration.ofMinutes(20));
+    assertThat(node.status.step()).isEqualTo(Step.FAILED);
+    assertThat(node.unschedulable).isTrue();
+
+    node.silent = 0;
+    cluster.settle();
+
+    assertThat(node.status.step()).isEqualTo(Step.READY);
+    assertThat(node.journal).containsExactly("install " + NEW);
+  }
+
+  @Test
+  void aNodeWhoseRecordIsDeletedMidwayIsStillValidatedBeforeItServes() {
+    runUntil(Step.VALIDATING);
+    node.silent = 1;
+
+    node.deleteRecord();
+    cluster.settle();
+
+    assertThat(node.status.step()).isEqualTo(Step.VALIDATING);
+    assertThat(node.unschedulable).isTrue();
+  }
+
+  @Test
+  void noJobIsEvictedForARecoveryThatIsNotApproved() {
+    node.startJob("training");
+    node.silent = 1;
+    want(OLD, "upgrade: {jobs: Evict}, recovery: {policy: OnApproval}");
+    assertThat(node.journal).isEmpty();
+
+    node.approve();
+    cluster.settle();
+
+    assertThat(node.journal).containsExactly("evict training", "reboot");
+  }
+
+  @Test
+  void aPreinstalledNodeIsNeitherCordonedNorRebootedForSilentChips() {
+    node.silent = 1;
+
+    want("", "");
+
+    assertThat(node.status.step()).isEqualTo(Step.BLOCKED);
+    assertThat(node.unschedulable).isFalse();
+    assertThat(node.journal).isEmpty();
+  }
+
+  @Test
+  void aDriverHasItsTimeAfterABootBeforeARecoveryBegins() {
+    node.reboot(cluster.now);
+    node.silent = ModelNode.CHIPS;
+    want(OLD, AUTOMATIC);
+
+    cluster.settleAfter(Duration.ofMinutes(20).minus(SECOND));
+    assertThat(node.status.step()).isEqualTo(Step.WAITING_FOR_DRIVER);
+    cluster.settleAfter(SECOND);
+
+    assertThat(node.journal).containsExactly("reboot");
+  }
+
+  @Test
+  void aNodesRebootsCountForOnePeriod() {
+    cluster.setRebootBudget("maxPerNode: 1, periodSeconds: 600");
+    node.silent = 1;
+    want(OLD, AUTOMATIC);
+    node.silent = 1;
+
+    cluster.settleAfter(Duration.ofSeconds(599));
+    assertThat(node.blocker()).isEqualTo("TooManyReboots");
+    cluster.settleAfter(SECOND);
+
+    assertThat(node.journal).containsExactly("reboot", "reboot");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1", "3, 3", "10%, 1", "59%, 2", "60%, 3", "100%, 5", "7, 5"})
+  void asManyOfFiveBusyNodesAreOutAsThePoolAllows(String limit, int out) {
+    IntStream.range(1, 5).forEach(any -> cluster.add("a", OLD));
+    cluster.nodes.forEach(each -> each.startJob("training"));
+
+    want(NEW, "upgrade: {maxUnavailable: '%s'}".formatted(limit));
+
+    assertThat(cluster.nodes).filteredOn(each -> each.unschedulable).hasSize(out);
+  }
+
+  @Test
+  void anIdleNodeGoesBeforeABusyOne() {
+    ModelNode idle = cluster.add("a", OLD);
+    node.startJob("training");
+    want(NEW, "upgrade: {paused: true}");
+
+    want(NEW, "");
+
+    assertThat(idle.loaded).isEqualTo(NEW);
+    assertThat(node.blocker()).isEqualTo("WaitingForPods");
+  }
+
+  @Test
+  void aCanarySelectorThatSelectsNoNodeLetsNoneBegin() {
+    want(NEW, "upgrade: {canarySelector: {typo: yes}}");
+
+    assertThat(node.blocker()).isEqualTo("WaitingForTurn");
+  }
+
+  private void want(String version, String policies) {
+    cluster.setPool("a", version, policies);
+    cluster.settle();
+  }
+
+  private void runUntil(Step step) {
+    cluster.setPool("a", NEW, AUTOMATIC);
+    for (int round = 0; node.status.step() != step; round++) {
+      assertThat(round).as("rounds before %s", step).isLessThan(100);
+      node.placePods();
+      node.runAgent(cluster.now);
+      cluster.operate(node);
+    }
+  }
+}
