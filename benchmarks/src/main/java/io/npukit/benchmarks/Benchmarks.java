@@ -2,6 +2,7 @@ package io.npukit.benchmarks;
 
 import io.npukit.benchmarks.allocator.AllocatorCommand;
 import io.npukit.benchmarks.metrics.MetricsCommand;
+import io.npukit.benchmarks.operator.OperatorCommand;
 import io.npukit.benchmarks.plugin.PluginCommand;
 import io.npukit.benchmarks.simulation.SimulateCommand;
 import io.npukit.benchmarks.volcano.VolcanoCommand;
@@ -18,6 +19,7 @@ import picocli.CommandLine.ScopeType;
       PluginCommand.class,
       VolcanoCommand.class,
       MetricsCommand.class,
+      OperatorCommand.class,
       AllocatorCommand.class,
       SimulateCommand.class
     })

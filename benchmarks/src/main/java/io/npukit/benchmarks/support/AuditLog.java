@@ -1,4 +1,4 @@
-package io.npukit.benchmarks.volcano;
+package io.npukit.benchmarks.support;
 
 import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** What the API server recorded of one user's requests, refused ones included. Immutable. */
-final class AuditLog {
+public final class AuditLog {
   private record Event(String stage, String request, Instant received, Instant at) {}
 
   private final List<Event> events;
@@ -21,7 +21,7 @@ final class AuditLog {
   }
 
   /** Returns the audit policy that records this user alone. */
-  static String policy(String user) {
+  public static String policy(String user) {
     return """
         apiVersion: audit.k8s.io/v1
         kind: Policy
@@ -32,13 +32,13 @@ final class AuditLog {
   }
 
   /** Reads a log, without a last line that is still being written. */
-  static AuditLog parse(String text) {
+  public static AuditLog parse(String text) {
     String complete = text.substring(0, text.lastIndexOf('\n') + 1);
     return new AuditLog(complete.lines().map(AuditLog::event).toList());
   }
 
   /** Counts the requests that began in the span, by verb and resource. A watch counts once. */
-  Map<String, Long> begunIn(Span span) {
+  public Map<String, Long> begunIn(Span span) {
     return events.stream()
         .filter(event -> event.stage().equals("RequestReceived") && span.contains(event.received()))
         .collect(groupingBy(Event::request, TreeMap::new, counting()));
@@ -48,7 +48,7 @@ final class AuditLog {
    * Counts the requests that both began and ended in the span. A caller that was busy for just that
    * span cannot have made and waited for more.
    */
-  long completedWithin(Span span) {
+  public long completedWithin(Span span) {
     return events.stream()
         .filter(event -> event.stage().equals("ResponseComplete"))
         .filter(event -> span.contains(event.received()) && span.contains(event.at()))

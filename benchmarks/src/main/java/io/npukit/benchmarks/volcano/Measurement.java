@@ -1,8 +1,10 @@
 package io.npukit.benchmarks.volcano;
 
 import com.google.gson.JsonObject;
+import io.npukit.benchmarks.support.AuditLog;
 import io.npukit.benchmarks.support.Cleanup;
 import io.npukit.benchmarks.support.Samples;
+import io.npukit.benchmarks.support.Span;
 import io.npukit.testkit.kubelet.Allocation;
 import io.npukit.testkit.kubelet.ContainerRequest;
 import io.npukit.testkit.kubelet.PodId;

@@ -1,8 +1,10 @@
 package io.npukit.benchmarks.volcano;
 
+import io.npukit.benchmarks.support.AuditLog;
 import io.npukit.benchmarks.support.Cleanup;
 import io.npukit.benchmarks.support.HostRoot;
 import io.npukit.benchmarks.support.OwnLauncher;
+import io.npukit.benchmarks.support.TokenFile;
 import io.npukit.kube.CredentialException;
 import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
@@ -17,7 +19,6 @@ import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,15 +45,6 @@ record Rig(
       metadata: {name: %s}
       status:
         addresses: [{type: InternalIP, address: 127.0.0.1}]
-      """;
-  private static final String KUBECONFIG =
-      """
-      apiVersion: v1
-      kind: Config
-      current-context: node
-      clusters: [{name: node, cluster: {server: "%s", certificate-authority: "%s"}}]
-      users: [{name: node, user: {token: "%s"}}]
-      contexts: [{name: node, context: {cluster: node, user: node}}]
       """;
 
   /** Starts the parts, which run until {@code cleanup} is closed. */
@@ -81,13 +73,7 @@ record Rig(
 
   /** Starts the packaged plugin in Volcano mode, with the rights of the plan's role. */
   PluginProcess startPlugin(Plan plan, Cleanup cleanup) throws IOException, URISyntaxException {
-    Path kubeconfig =
-        Files.createFile(
-            root.resolve("kubeconfig"),
-            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-    String token = plan.role().grant(plane);
-    Files.writeString(
-        kubeconfig, KUBECONFIG.formatted(plane.server(), plane.certificateAuthority(), token));
+    Path kubeconfig = TokenFile.write(root, plane, plan.role().grant(plane));
 
     List<String> command = new ArrayList<>(OwnLauncher.command(root.toString(), driver));
     command.addAll(List.of("-volcanoType=true", "-kubeConfig=" + kubeconfig));

@@ -2,13 +2,9 @@ package io.npukit.benchmarks.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.npukit.testkit.plugin.PluginProcess;
+import io.npukit.benchmarks.BenchmarkJar;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -70,16 +66,6 @@ class PluginBenchmarkIT {
   }
 
   private static String run(int expectedStatus, String options, String... more) throws Exception {
-    String javaHome = System.getProperty("java.home");
-    List<String> command =
-        new ArrayList<>(List.of(javaHome + "/bin/java", "-jar", "target/benchmarks.jar", "plugin"));
-    command.addAll(List.of(options.split(" ")));
-    command.addAll(List.of(more));
-    try (PluginProcess benchmark = PluginProcess.start(command, Map.of("JAVA_HOME", javaHome))) {
-      assertThat(benchmark.awaitExit(Duration.ofMinutes(5)))
-          .as(benchmark.output())
-          .isEqualTo(expectedStatus);
-      return benchmark.output();
-    }
+    return BenchmarkJar.run(expectedStatus, "plugin " + options, more);
   }
 }

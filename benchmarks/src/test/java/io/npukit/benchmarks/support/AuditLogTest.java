@@ -1,4 +1,4 @@
-package io.npukit.benchmarks.volcano;
+package io.npukit.benchmarks.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -2,12 +2,7 @@ package io.npukit.benchmarks.volcano;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.npukit.testkit.plugin.PluginProcess;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import io.npukit.benchmarks.BenchmarkJar;
 import org.junit.jupiter.api.Test;
 
 /** Runs the jar with tiny counts. It checks that there are figures, never how fast they are. */
@@ -16,7 +11,9 @@ class VolcanoBenchmarkIT {
   void reportsEveryFigureForThePackagedPlugin() throws Exception {
     String positive = " \\| (?!0\\.0+ )[\\d,.]+ ";
 
-    assertThat(run(0, "--pods=3 --samples=1 --idle-seconds=1").replaceAll(" +", " "))
+    assertThat(
+            BenchmarkJar.run(0, "volcano --pods=3 --samples=1 --idle-seconds=1")
+                .replaceAll(" +", " "))
         .containsPattern("v7.3 role, with 3 other pods of [\\d,]{5,} bytes")
         .containsPattern("Idle requests a minute, over 1 s \\| 1 \\| [\\d.]+ \\|")
         .containsPattern("API calls that cached pods waited for, in all \\| 1 \\| \\d+ \\| 0 calls")
@@ -29,23 +26,7 @@ class VolcanoBenchmarkIT {
 
   @Test
   void badValuesAreRefusedTogether() throws Exception {
-    assertThat(run(2, "--role=v5 --samples=0")).contains("--role=v5", "--samples=0");
-  }
-
-  private static String run(int expectedStatus, String options) throws Exception {
-    String javaHome = System.getProperty("java.home");
-    List<String> command =
-        new ArrayList<>(
-            List.of(javaHome + "/bin/java", "-jar", "target/benchmarks.jar", "volcano"));
-    command.addAll(List.of(options.split(" ")));
-    // The test kit finds the API server through the environment.
-    Map<String, String> environment = new HashMap<>(System.getenv());
-    environment.put("JAVA_HOME", javaHome);
-    try (PluginProcess benchmark = PluginProcess.start(command, environment)) {
-      assertThat(benchmark.awaitExit(Duration.ofMinutes(10)))
-          .as(benchmark.output())
-          .isEqualTo(expectedStatus);
-      return benchmark.output();
-    }
+    assertThat(BenchmarkJar.run(2, "volcano --role=v5 --samples=0"))
+        .contains("--role=v5", "--samples=0");
   }
 }
