@@ -96,7 +96,9 @@ public record NpuCluster(Metadata metadata, Spec spec, Status status) {
     public String map(String image) {
       return mirrors.stream()
           .filter(mirror -> mirror.fits(image))
-          .max(Comparator.comparingInt(mirror -> mirror.from().length()))
+          .max(
+              Comparator.comparingInt(
+                  mirror -> mirror.from().equals("*") ? 0 : mirror.from().length()))
           .map(mirror -> mirror.apply(image))
           .orElse(image);
     }
