@@ -26,7 +26,10 @@ public final class Applier {
   private final Map<String, Failure> failures = new HashMap<>();
 
   /** By path, the repair that an admission webhook undid as we wrote. It would do so again. */
-  private final Map<String, JsonObject> overruled = new HashMap<>();
+  private final Map<String, Repair> overruled = new HashMap<>();
+
+  /** An edit may call for the same patch, but gives the object another generation. */
+  private record Repair(String generation, JsonObject patch) {}
 
   private record Failure(JsonObject request, Outcome outcome, Instant retry) {}
 
@@ -64,7 +67,7 @@ public final class Applier {
           Component.State.PROGRESSING,
           "%s is being deleted, and will be created again.".formatted(title));
     }
-    Optional<JsonObject> repair = Drift.repair(live.get(), wanted);
+    Optional<Repair> repair = repair(live.get(), wanted);
     if (repair.isEmpty() || repair.get().equals(overruled.get(path))) {
       failures.remove(path);
       return new Outcome.Done();
@@ -72,8 +75,8 @@ public final class Applier {
     return attempt(
         "update " + title,
         path,
-        repair.get(),
-        () -> stored(path, mirror, mark, wanted, client.mergePatch(path, repair.get())));
+        repair.get().patch(),
+        () -> stored(path, mirror, mark, wanted, client.mergePatch(path, repair.get().patch())));
   }
 
   /** Deletes the object that has another's namespace and name, if it is ours. */
@@ -98,8 +101,13 @@ public final class Applier {
         });
   }
 
+  private static Optional<Repair> repair(JsonObject live, JsonObject wanted) {
+    return Drift.repair(live, wanted)
+        .map(patch -> new Repair(Json.text(live, "metadata", "generation"), patch));
+  }
+
   private void stored(String path, Mirror mirror, long mark, JsonObject wanted, JsonObject stored) {
-    overruled.compute(path, (key, old) -> Drift.repair(stored, wanted).orElse(null));
+    overruled.compute(path, (key, old) -> repair(stored, wanted).orElse(null));
     mirror.wrote(mark, wanted, Optional.of(stored));
   }
 

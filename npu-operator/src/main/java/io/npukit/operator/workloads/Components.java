@@ -48,12 +48,8 @@ public final class Components implements AutoCloseable {
    * @param changed asks for another pass. It is called on other threads, and must return soon.
    */
   public Components(KubeClient client, Installation installation, Runnable changed) {
-    this(client, installation, changed, Clock.systemUTC());
-  }
-
-  Components(KubeClient client, Installation installation, Runnable changed, Clock clock) {
     this.installation = installation;
-    alarm = new Alarm(clock, changed);
+    alarm = new Alarm(Clock.systemUTC(), changed);
     applier = new Applier(client, alarm);
     daemonSetMirror = new Mirror(changed, failure -> {});
     services = new Mirror(changed, failure -> {});

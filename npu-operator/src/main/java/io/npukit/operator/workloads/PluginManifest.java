@@ -38,6 +38,7 @@ final class PluginManifest {
   /** Returns why the pool's own flags cannot be used. */
   static Optional<String> problem(NpuPool.Plugin plugin) {
     return plugin.args().stream()
+        .filter(argument -> argument.startsWith("-"))
         .map(argument -> argument.replaceFirst("(?s)^--?([A-Za-z]+)(=.*)?$", "$1"))
         .filter(RESERVED::containsKey)
         .findFirst()
