@@ -14,10 +14,10 @@ public enum Rival {
   /** Something that installs drivers. */
   DRIVER;
 
+  private static final Pattern HAMI_IMAGE = Pattern.compile("hami[-/]ascend-device-plugin");
   private static final Pattern PLUGIN_NAME =
-      Pattern.compile(
-          "(^|[-/])(ascend|npu)[-a-z0-9]*(device-?plugin|-dra-(driver|kubelet-?plugin))");
-  private static final Pattern DRIVER_NAME = Pattern.compile("(^|[-/])(ascend|npu)-driver");
+      Pattern.compile("(^|-)(ascend|npu)[-a-z0-9]*(device-?plugin|-dra-(driver|kubelet-?plugin))");
+  private static final Pattern DRIVER_NAME = Pattern.compile("(^|-)(ascend|npu)-driver");
 
   static Optional<Rival> of(Map<String, String> labels, String daemonSet, List<String> images) {
     if ("hami-ascend-device-plugin".equals(labels.get(Names.COMPONENT))
@@ -25,6 +25,8 @@ public enum Rival {
       return Optional.of(HAMI);
     } else if (daemonSet.isEmpty()) {
       return Optional.empty();
+    } else if (images.stream().anyMatch(HAMI_IMAGE.asPredicate())) {
+      return Optional.of(HAMI);
     } else if ("ascend-device-plugin-ds".equals(labels.get("name"))
         || ("npukit".equals(labels.get("app.kubernetes.io/name"))
             && "device-plugin".equals(labels.get(Names.COMPONENT)))
@@ -34,7 +36,11 @@ public enum Rival {
     return isNamed(DRIVER_NAME, daemonSet, images) ? Optional.of(DRIVER) : Optional.empty();
   }
 
+  /** A registry or a folder in it says nothing of what an image does. */
   private static boolean isNamed(Pattern name, String daemonSet, List<String> images) {
-    return name.matcher(daemonSet).find() || images.stream().anyMatch(name.asPredicate());
+    return name.matcher(daemonSet).find()
+        || images.stream()
+            .map(image -> image.substring(image.lastIndexOf('/') + 1))
+            .anyMatch(name.asPredicate());
   }
 }
