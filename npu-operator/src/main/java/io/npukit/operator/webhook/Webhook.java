@@ -28,7 +28,7 @@ public final class Webhook implements AutoCloseable {
 
   static final String COMPONENT = "webhook";
 
-  private final Clock clock;
+  private final Clock clock = Clock.systemUTC();
   private final RuntimeClassWatch runtimeClass;
   private final Optional<Registration> registration;
   private final ServingKeys keys;
@@ -60,15 +60,13 @@ public final class Webhook implements AutoCloseable {
     }
   }
 
-  Webhook(
+  private Webhook(
       KubeClient client,
       Installation installation,
       Settings settings,
       Supplier<Optional<NpuCluster>> cluster,
-      Runnable changed,
-      Clock clock)
+      Runnable changed)
       throws IOException {
-    this.clock = clock;
     RuntimeClassWatch classes = new RuntimeClassWatch(client, () -> {});
     runtimeClass = classes;
     if (settings.certDir().isPresent()) {
@@ -105,22 +103,7 @@ public final class Webhook implements AutoCloseable {
       Supplier<Optional<NpuCluster>> cluster,
       Runnable changed)
       throws IOException {
-    return new Webhook(client, installation, settings, cluster, changed, Clock.systemUTC());
-  }
-
-  /** Starts listening. What happens to its objects is seen only at the next {@link #reconcile}. */
-  public static Webhook start(
-      KubeClient client,
-      Installation installation,
-      Settings settings,
-      Supplier<Optional<NpuCluster>> cluster)
-      throws IOException {
-    return start(client, installation, settings, cluster, () -> {});
-  }
-
-  /** Returns the port on which it listens. */
-  public int port() {
-    return server.port();
+    return new Webhook(client, installation, settings, cluster, changed);
   }
 
   /** Renews the certificate when it is due, and registers or removes the webhook. */
@@ -134,15 +117,10 @@ public final class Webhook implements AutoCloseable {
                   .orElseGet(Outcome.Done::new);
       return outcome.as(COMPONENT, Component.State.READY);
     }
-    Outcome outcome = registration.map(Registration::remove).orElseGet(Outcome.Done::new);
-    if (cluster.filter(Webhook::isEnabled).isPresent()) {
-      outcome =
-          outcome.and(
-              new Outcome.Held(
-                  Component.State.SKIPPED,
-                  "Pods need the class only with spec.runtime.integration RuntimeClass."));
-    }
-    return outcome.as(COMPONENT, Component.State.DISABLED);
+    return registration
+        .map(Registration::remove)
+        .orElseGet(Outcome.Done::new)
+        .as(COMPONENT, Component.State.DISABLED);
   }
 
   /** A pod that names a class which does not exist is refused. */
@@ -153,13 +131,9 @@ public final class Webhook implements AutoCloseable {
         .answer(cluster.filter(Webhook::isActive).isPresent() && runtimeClass.exists());
   }
 
-  private static boolean isEnabled(NpuCluster cluster) {
-    return cluster.spec().webhook().enabled() && cluster.metadata().deletionTimestamp().isEmpty();
-  }
-
+  /** A valid cluster has the webhook only with the integration RuntimeClass. */
   private static boolean isActive(NpuCluster cluster) {
-    return isEnabled(cluster)
-        && cluster.spec().runtime().integration() == NpuCluster.Integration.RUNTIME_CLASS;
+    return cluster.spec().webhook().enabled() && cluster.metadata().deletionTimestamp().isEmpty();
   }
 
   /** Stops listening. The registration stays, for the next replica. */
