@@ -1,13 +1,11 @@
 package io.npukit.operator.agent.packages;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.util.Base64;
 import java.util.Set;
 
 /** Opens a URL. A password, a query and a redirect's target may be secret, and are never shown. */
@@ -40,11 +38,10 @@ final class Download {
 
   /** Returns the body, unless the server says that it is longer than the limit. */
   static Body open(String url, long limit) throws BlockedException {
-    URI first = parse(url);
+    URI uri = parse(url);
     try {
-      URI uri = first;
       for (int redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-        HttpURLConnection connection = connect(uri, first);
+        HttpURLConnection connection = connect(uri);
         int status = connection.getResponseCode();
         long length = connection.getContentLengthLong();
         if (status == HttpURLConnection.HTTP_OK && length <= limit) {
@@ -79,20 +76,12 @@ final class Download {
             .formatted(show(url), cause));
   }
 
-  private static HttpURLConnection connect(URI uri, URI first) throws IOException {
+  private static HttpURLConnection connect(URI uri) throws IOException {
     HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection();
     connection.setConnectTimeout(CONNECT_MILLIS);
     connection.setReadTimeout(READ_MILLIS);
     connection.setInstanceFollowRedirects(false);
     connection.setRequestProperty("Accept", "*/*");
-    boolean sameServer =
-        uri.getScheme().equalsIgnoreCase(first.getScheme())
-            && uri.getHost().equalsIgnoreCase(first.getHost())
-            && uri.getPort() == first.getPort();
-    if (first.getUserInfo() != null && sameServer) {
-      String login = Base64.getEncoder().encodeToString(first.getUserInfo().getBytes(UTF_8));
-      connection.setRequestProperty("Authorization", "Basic " + login);
-    }
     return connection;
   }
 

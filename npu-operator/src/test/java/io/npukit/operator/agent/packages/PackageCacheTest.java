@@ -42,7 +42,7 @@ class PackageCacheTest {
   @TempDir Path root;
   private final Semaphore copies = new Semaphore(0);
   private final List<HttpServer> servers = new ArrayList<>();
-  private final List<String> logins = new CopyOnWriteArrayList<>();
+  private final List<String> requests = new CopyOnWriteArrayList<>();
   private volatile Instant now = Instant.now();
   private HostTree files;
   private PackageCache cache;
@@ -149,12 +149,13 @@ class PackageCacheTest {
   }
 
   @Test
-  void sendsALoginToItsOwnServerAndNotToWhereThatRedirects() throws Exception {
+  void followsARedirectToAnotherServerWithItsQuery() throws Exception {
     String mirror = serve(200, 3, CONTENT, "");
 
-    fetch(url("http://me:p%40ss@" + serve(302, -1, "", "http://" + mirror + "/b") + "/a"));
+    fetch(url("http://" + serve(302, -1, "", "http://" + mirror + "/b?key=%2F") + "/a?key=1"));
 
-    assertThat(logins).containsExactly("Basic bWU6cEBzcw==", "null");
+    assertThat(requests).containsExactly("/a?key=1", "/b?key=%2F");
+    assertThat(files.text(cache.verified(SHA))).contains(CONTENT);
   }
 
   @ParameterizedTest
@@ -203,7 +204,7 @@ class PackageCacheTest {
     assertThatThrownBy(() -> cache.request(source)).hasMessageContaining("status 503");
     awaitCopy();
 
-    assertThat(logins).hasSize(2);
+    assertThat(requests).hasSize(2);
   }
 
   private static Source url(String url) {
@@ -237,7 +238,7 @@ class PackageCacheTest {
     server.createContext(
         "/",
         exchange -> {
-          logins.add(String.valueOf(exchange.getRequestHeaders().getFirst("Authorization")));
+          requests.add(exchange.getRequestURI().toString());
           exchange.getResponseHeaders().add("Location", location);
           exchange.sendResponseHeaders(status, announced);
           try (OutputStream output = exchange.getResponseBody()) {
