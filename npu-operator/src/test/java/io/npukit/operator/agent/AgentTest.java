@@ -284,6 +284,24 @@ class AgentTest {
   }
 
   @Test
+  void theSecondPackageRunsOnlyWhileTheOrderIsKnownToStand() throws IOException {
+    startWithDriver();
+    host.setGateClosed(true);
+    bench.order("a", Action.INSTALL, bench.offer(driver(NEW), firmware("7.8.0")));
+    bench.until(() -> !host.journal("firmware-waiting").isEmpty());
+
+    bench.restart();
+    bench.unseen = true;
+    host.setGateClosed(false);
+    bench.until(() -> host.read(MemoryFile.PATH).contains("\"done\":1"));
+    bench.unseen = false;
+    bench.watched = Optional.empty();
+
+    assertThat(bench.outcome().reason()).isEqualTo("Withdrawn");
+    assertThat(bench.runs()).singleElement().asString().startsWith("firmware-package");
+  }
+
+  @Test
   void aJobThatWasRecordedButNeverStartedIsWithdrawnAndBegunAnew() throws IOException {
     startWithDriver();
     Driver wanted = bench.offer(driver(NEW));

@@ -43,6 +43,7 @@ final class Bench implements NodeObject, AutoCloseable {
   Optional<Order> watched = Optional.empty();
 
   boolean serverDown;
+  boolean unseen;
   private Instant now = Instant.now();
   private Agent agent;
 
@@ -131,7 +132,7 @@ final class Bench implements NodeObject, AutoCloseable {
 
   @Override
   public Optional<NpuNode> seen() {
-    return Optional.of(node(watched));
+    return unseen ? Optional.empty() : Optional.of(node(watched));
   }
 
   @Override

@@ -67,20 +67,20 @@ final class Installer {
   /**
    * Does what is due for the install under way, without waiting for a job.
    *
-   * @param withdrawn whether the order is known to be gone
+   * @param ordered the ID of the present order, which may be empty; absent while it is not known
    */
-  void goOn(Install install, boolean withdrawn) throws IOException {
+  void goOn(Install install, Optional<String> ordered) throws IOException {
     if (!install.bootId().equals(memory.get().boot().id())) {
       fail(install, "Interrupted", "The host rebooted in the middle of the install.");
     } else if (install.done() == install.runs().size()) {
       conclude(install);
     } else if (install.job().isEmpty()) {
-      startLater(install, withdrawn);
+      startLater(install, ordered);
     } else {
       Job job = new Job(host, install.job());
       switch (job.state()) {
         case RUNNING -> {}
-        case ENDED -> judge(install, job);
+        case ENDED -> judge(install, job, ordered);
         case WITHDRAWN ->
             hold(
                 install,
@@ -117,9 +117,11 @@ final class Installer {
     }
   }
 
-  /** The second package follows without the API server, unless it has had to wait. */
-  private void startLater(Install install, boolean withdrawn) throws IOException {
-    if (withdrawn && pause.hasBegun()) {
+  /** An agent may come back to an install days later, when the node is long in service again. */
+  private void startLater(Install install, Optional<String> ordered) throws IOException {
+    if (ordered.isEmpty()) {
+      return;
+    } else if (!ordered.get().equals(install.orderId())) {
       fail(
           install,
           "Withdrawn",
@@ -155,7 +157,7 @@ final class Installer {
     pause.begin();
   }
 
-  private void judge(Install install, Job job) throws IOException {
+  private void judge(Install install, Job job, Optional<String> ordered) throws IOException {
     Run run = install.next();
     Ran ran = job.result();
     job.release();
@@ -190,7 +192,7 @@ final class Installer {
                 .with(isDriver ? boot.withDriver(active) : boot.withFirmware(active))
                 .withInstall(Optional.of(install.advanced())));
         pause.reset();
-        goOn(install.advanced(), false);
+        goOn(install.advanced(), ordered);
       }
     }
   }

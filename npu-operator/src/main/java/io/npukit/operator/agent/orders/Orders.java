@@ -73,7 +73,7 @@ public final class Orders {
     String id = order.map(Order::id).orElse("");
     Optional<Install> install = memory.get().install();
     if (install.isPresent()) {
-      installer.goOn(install.get(), spec.isPresent() && !id.equals(install.get().orderId()));
+      installer.goOn(install.get(), spec.map(known -> id));
       return;
     }
     if (spec.isPresent()) {

@@ -20,11 +20,6 @@ final class Pause {
     end = Optional.of(clock.instant().plus(backoff.next()));
   }
 
-  /** Tells whether an attempt has failed since the last reset. */
-  boolean hasBegun() {
-    return end.isPresent();
-  }
-
   boolean isOver() {
     Instant now = clock.instant();
     // The second case is a clock that was set back.
