@@ -1,6 +1,5 @@
 package io.npukit.operator.agent.packages;
 
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
