@@ -39,8 +39,8 @@ spec:
         sha256: "0000000000000000000000000000000000000000000000000000000000000000"
   upgrade:
     maxUnavailable: 25%
-    canarySelector:
-      example.com/canary: "true"
+    # With this, the pool's other nodes wait until one with that label is done.
+    # canarySelector: {example.com/canary: "true"}
     jobs: Evict
     drainTimeoutSeconds: 3600
     reboot: Automatic

@@ -66,9 +66,6 @@ metadata:
               "policy": "OnApproval"
             },
             "upgrade": {
-              "canarySelector": {
-                "example.com/canary": "true"
-              },
               "drainTimeoutSeconds": 3600,
               "jobs": "Evict",
               "maxUnavailable": "25%",
