@@ -55,6 +55,17 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- For the plan, which runs the operator's decisions and none of its effects. -->
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-operator</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.tomlj</groupId>
       <artifactId>tomlj</artifactId>

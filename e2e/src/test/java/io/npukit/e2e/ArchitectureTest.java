@@ -63,7 +63,7 @@ class ArchitectureTest {
               "io.npukit.cli",
               "io.npukit.allocator io.npukit.crypto io.npukit.command io.npukit.plugin io.npukit.node io.npukit.dcmi"
                   + " io.npukit.kubelet io.npukit.kube io.npukit.volcano io.npukit.bridge.volcano"
-                  + " picocli org.tomlj com.google.gson org.slf4j"),
+                  + " io.npukit.operator.plan io.npukit.operator.api picocli org.tomlj com.google.gson org.slf4j"),
           Map.entry("io.npukit.testkit", GRPC + " com.google.gson org.bouncycastle"));
 
   private static final JavaClasses PRODUCT =

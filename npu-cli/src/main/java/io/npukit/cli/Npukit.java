@@ -10,6 +10,7 @@ import io.npukit.cli.node.ResumeCommand;
 import io.npukit.cli.node.SeparateCommand;
 import io.npukit.cli.node.StatusCommand;
 import io.npukit.cli.place.PlaceCommand;
+import io.npukit.cli.plan.PlanCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
@@ -58,7 +59,8 @@ public final class Npukit {
           .addSubcommand(new SeparateCommand(out))
           .addSubcommand(new ReleaseCommand(out))
           .addSubcommand(new PauseCommand(out))
-          .addSubcommand(new ResumeCommand(out));
+          .addSubcommand(new ResumeCommand(out))
+          .addSubcommand(new PlanCommand(in, out));
     }
     return command
         .addSubcommand(new PlaceCommand(in, out, unicode))

@@ -59,7 +59,12 @@ public final class ClusterReader {
     }
   }
 
-  private static Credentials credentials(
+  /**
+   * Finds an admin's credentials.
+   *
+   * @throws IOException if there are none, or they cannot be read
+   */
+  public static Credentials credentials(
       Optional<String> kubeConfig, Map<String, String> environment) throws IOException {
     if (kubeConfig.filter(String::isBlank).isPresent()) {
       throw new IOException("-kubeConfig is empty. Give a path, or leave the option out.");
