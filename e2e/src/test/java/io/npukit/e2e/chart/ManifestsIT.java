@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** The six manifests, and the script that makes them from the chart. */
+/** The six manifests and the OLM bundle, and the scripts that make them from the chart. */
 class ManifestsIT {
   @TempDir Path folder;
 
@@ -51,6 +51,37 @@ class ManifestsIT {
   }
 
   @Test
+  void theBundleAndTheChartsCrdsAreCurrentAndAnEditedCrdShowsInBoth() throws IOException {
+    assertThat(run(Helm.CHECKOUT, "render-bundle", "--check")).isEqualTo(new CommandResult(0, ""));
+    for (String part : List.of("scripts", "deploy")) {
+      copy(part);
+    }
+
+    Files.writeString(folder.resolve("deploy/crds/npupools.yaml"), "# edited\n", APPEND);
+
+    for (String script : List.of("render-bundle", "render-manifests")) {
+      CommandResult check = run(folder, script, "--check");
+      assertThat(check.status()).isOne();
+      assertThat(check.output())
+          .containsIgnoringCase("run scripts/" + script)
+          .contains("+# edited");
+    }
+  }
+
+  @Test
+  void aBundleForAnotherImageAndNamespaceNamesNoDefault() throws IOException {
+    String image = "--image=localhost/team/kit:2";
+    run(Helm.CHECKOUT, "render-bundle", image, "--namespace=ops", "--output=" + folder)
+        .outputOrThrow();
+
+    assertThat(Files.readString(folder.resolve("manifests/npukit.clusterserviceversion.yaml")))
+        .contains("- " + image.substring(1), "image: localhost/team/kit:2")
+        .doesNotContain("npukit:" + Manifest.version(), "npukit-system");
+    assertThat(Files.readString(folder.resolve("extras/agent-policy.yaml")))
+        .contains("system:serviceaccount:ops:npukit-agent");
+  }
+
+  @Test
   void theChartHasTheProjectsVersion() throws IOException {
     assertThat(Files.readAllLines(Helm.CHART.resolve("Chart.yaml")))
         .contains("version: " + Manifest.version(), "appVersion: \"" + Manifest.version() + "\"");
@@ -68,8 +99,12 @@ class ManifestsIT {
   }
 
   private static CommandResult render(Path checkout, String... options) {
+    return run(checkout, "render-manifests", options);
+  }
+
+  private static CommandResult run(Path checkout, String name, String... options) {
     Path tools = ClusterPrograms.fromEnvironment().find("helm").getParent();
-    String script = checkout.resolve("scripts/render-manifests").toString();
+    String script = checkout.resolve("scripts").resolve(name).toString();
     return Programs.run(
         Stream.concat(Stream.of(script), Stream.of(options)).toList(),
         Map.of("NPUKIT_CLUSTER_BIN", tools.toString()));

@@ -97,6 +97,32 @@ class CrdsTest {
   }
 
   /** A later release may write more fields than the stored resource has. */
+  @ParameterizedTest
+  @EnumSource
+  void theDocsNameEveryFieldWithItsDefault(Kind kind) throws IOException {
+    List<String> rows = Files.readAllLines(Path.of("../docs/operator-resources.md"));
+
+    for (String part : List.of("spec", "status")) {
+      assertDocumented(Json.child(schema(kind), "properties", part), rows);
+    }
+  }
+
+  private static void assertDocumented(JsonObject schema, List<String> rows) {
+    for (Map.Entry<String, JsonElement> field : Json.child(schema, "properties").entrySet()) {
+      JsonObject own = Json.child(field.getValue());
+      assertDocumented(own.has("items") ? Json.child(own, "items") : own, rows);
+      if (!own.has("properties")) {
+        String preset = own.has("default") ? "| `" + Json.text(own, "default") + "` |" : "";
+        assertThat(rows)
+            .withFailMessage("The docs lack a row for %s %s", field.getKey(), preset)
+            .anyMatch(
+                row ->
+                    row.matches("[|] `(\\S+[.])?" + field.getKey() + "` .*")
+                        && row.contains(preset));
+      }
+    }
+  }
+
   private static void assertHolds(String path, JsonElement written, JsonElement stored) {
     if (stored instanceof JsonObject object) {
       object

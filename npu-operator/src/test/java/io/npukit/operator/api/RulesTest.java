@@ -7,7 +7,7 @@ import com.google.gson.JsonParser;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** How problems are worded. SchemaIT has the rules one by one, against the API server's verdict. */
+/** How problems are worded. DeliveryIT has the rules one by one, against the API server. */
 class RulesTest {
   @Test
   void allProblemsComeAtOnceWithFieldCauseAndRemedy() {
