@@ -145,9 +145,12 @@ class InstalledArtifactsIT {
     return Stream.concat(
         Stream.concat(
                 Library.names().stream(),
-                Stream.of("command-support", "device-plugin-app", "npu-cli"))
+                Stream.of("command-support", "device-plugin-app", "npu-cli", "npu-operator"))
             .map(module -> "%1$s/target/%1$s-%2$s.jar".formatted(module, version)),
-        Stream.of("device-plugin-app/target/device-plugin", "npu-cli/target/npukit")
+        Stream.of(
+                "device-plugin-app/target/device-plugin",
+                "npu-cli/target/npukit",
+                "npu-operator/target/npu-operator")
             .flatMap(name -> Stream.of(name + ".jar", name + ".cdx.json")));
   }
 

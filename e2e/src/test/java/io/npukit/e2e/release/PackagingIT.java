@@ -44,6 +44,7 @@ class PackagingIT {
     }
     assertThat(checked)
         .contains(release.archive().getFileName() + ": OK", "deploy/helm/npukit/Chart.yaml: OK")
+        .contains("deploy/crds/npupools.yaml: OK", "deploy/olm/bundle/bundle.Dockerfile: OK")
         .filteredOn(line -> line.startsWith("deploy/manifests/device-plugin-"))
         .hasSize(6);
     Path image = new Release(folder, architecture).image();
@@ -54,24 +55,26 @@ class PackagingIT {
 
   @Test
   void anotherBaseKeepsItsFilesAndVariablesAndTheArchiveStaysTheSameToTheByte() throws Exception {
-    String base = base("amd64", "lib64/libc.so.6", "usr/bin/bash", "etc/site");
+    String base = base("amd64", "lib64/libc.so.6", "usr/bin/bash", "usr/bin/cp", "etc/site");
     Release custom = new Release(folder.resolve("out put"), "amd64");
 
-    expect(
-        0,
-        Map.of("TZ", "Asia/Shanghai"),
-        "sh",
-        "-c",
-        "umask 077 && exec \"$@\"",
-        "-",
-        BUILD,
-        "--arch=amd64",
-        "--base",
-        base,
-        "--image=localhost:5000/team/npukit:site",
-        "--output",
-        custom.folder());
+    String output =
+        expect(
+            0,
+            Map.of("TZ", "Asia/Shanghai"),
+            "sh",
+            "-c",
+            "umask 077 && exec \"$@\"",
+            "-",
+            BUILD,
+            "--arch=amd64",
+            "--base",
+            base,
+            "--image=localhost:5000/team/npukit:site",
+            "--output",
+            custom.folder());
 
+    assertThat(output).contains("has no nsenter", "not the operator").doesNotContain("has no cp");
     assertThat(Files.mismatch(custom.archive(), AMD64.archive())).isEqualTo(-1);
     JsonObject config =
         configOf("docker-archive:" + custom.image() + ":localhost:5000/team/npukit:site")
