@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>io.npukit</groupId>
+      <artifactId>kmc-crypto</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
       <artifactId>npu-dcmi</artifactId>
     </dependency>
     <dependency>

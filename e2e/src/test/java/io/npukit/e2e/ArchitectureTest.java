@@ -55,7 +55,7 @@ class ArchitectureTest {
                   + " com.google.gson org.slf4j"),
           Map.entry(
               "io.npukit.operator",
-              "io.npukit.kube io.npukit.dcmi io.npukit.command io.kubernetes org.tomlj org.yaml"
+              "io.npukit.kube io.npukit.crypto io.npukit.dcmi io.npukit.command io.kubernetes org.tomlj org.yaml"
                   + " org.bouncycastle org.apache.commons.compress com.sun.net.httpserver"
                   + " com.google.gson org.slf4j"),
           Map.entry("io.npukit.command", "com.google.gson org.slf4j com.sun.net.httpserver"),
@@ -150,10 +150,15 @@ class ArchitectureTest {
   @Test
   void noCheckOfAFileIgnoresCapabilities() {
     // These use access(2), which denies a service user what CAP_DAC_OVERRIDE allows it.
+    // The operator's node agent is always root, which access(2) does not deny.
     Set<String> checks = Set.of("exists", "notExists", "isReadable", "isWritable");
     noClasses()
         .that()
-        .resideOutsideOfPackage("io.npukit.testkit..")
+        .resideOutsideOfPackages(
+            "io.npukit.testkit..",
+            "io.npukit.operator.agent..",
+            "io.npukit.operator.host..",
+            "io.npukit.operator.precompiled..")
         .should()
         .accessTargetWhere(
             describe(

@@ -3,7 +3,9 @@ package io.npukit.dcmi;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -49,8 +51,7 @@ record DriverTree(Path root, TrustRules rules) {
     for (String folder : FOLDERS) {
       Path file = root.resolve(folder).resolve(name);
       try {
-        // A closed folder is neither, and is a broken driver that must not pass for none.
-        if (!Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+        if (!isAbsent(file)) {
           return Optional.of(rules.check(file));
         }
       } catch (IOException e) {
@@ -58,5 +59,15 @@ record DriverTree(Path root, TrustRules rules) {
       }
     }
     return Optional.empty();
+  }
+
+  /** A closed folder throws, since a broken driver must not pass for none. */
+  private static boolean isAbsent(Path file) throws IOException {
+    try {
+      Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+      return false;
+    } catch (NoSuchFileException e) {
+      return true;
+    }
   }
 }
