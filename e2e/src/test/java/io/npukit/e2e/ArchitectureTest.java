@@ -173,7 +173,7 @@ class ArchitectureTest {
   void decisionsTouchNoFileThreadOrClock() {
     noClasses()
         .that()
-        .resideInAPackage("io.npukit.allocator..")
+        .resideInAnyPackage("io.npukit.allocator..", "io.npukit.operator.decide..")
         .or()
         .haveNameMatching(
             "io\\.npukit\\.node\\.(Transitions|NodeState|ChipJudge|HealthRecord|ChipChooser|Usage).*")
