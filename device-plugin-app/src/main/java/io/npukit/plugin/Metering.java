@@ -50,7 +50,8 @@ final class Metering implements AutoCloseable {
           NodeMetrics.start(
               node,
               new MetricsSettings(settings.hostRoot(), Version.text(), !settings.observeOnly())
-                  .withDriverRoot(settings.driverRoot()),
+                  .withDriverRoot(settings.driverRoot())
+                  .withHccnTool(settings.metricsHccn()),
               node::tenants,
               () -> api.flatMap(ApiAccess::status));
     }

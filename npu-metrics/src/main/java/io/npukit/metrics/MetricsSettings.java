@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param pcieWindow how long PCIe traffic is measured, from 1 to 2,000 ms
  * @param hccsWindow how long HCCS traffic is measured, from 1 to 1,000 ms
  * @param driverRoot the host's path of the driver's tree, if it is not the usual one; may be a link
+ * @param hccnTool whether that tool is run; without it the groups that need it are absent
  */
 public record MetricsSettings(
     Path hostRoot,
@@ -22,7 +23,8 @@ public record MetricsSettings(
     Optional<Duration> interval,
     Duration pcieWindow,
     Duration hccsWindow,
-    Optional<Path> driverRoot) {
+    Optional<Path> driverRoot,
+    boolean hccnTool) {
   private static final Duration USUAL_WINDOW = Duration.ofMillis(200);
 
   /** Checks the ranges. */
@@ -41,13 +43,20 @@ public record MetricsSettings(
         Optional.empty(),
         USUAL_WINDOW,
         USUAL_WINDOW,
-        Optional.empty());
+        Optional.empty(),
+        true);
   }
 
   /** Returns these settings with another {@link #driverRoot}. */
   public MetricsSettings withDriverRoot(Optional<Path> value) {
     return new MetricsSettings(
-        hostRoot, version, ownsNode, interval, pcieWindow, hccsWindow, value);
+        hostRoot, version, ownsNode, interval, pcieWindow, hccsWindow, value, hccnTool);
+  }
+
+  /** Returns these settings with another {@link #hccnTool}. */
+  public MetricsSettings withHccnTool(boolean value) {
+    return new MetricsSettings(
+        hostRoot, version, ownsNode, interval, pcieWindow, hccsWindow, driverRoot, value);
   }
 
   private static void check(String what, Duration value, long leastMillis, long mostMillis) {

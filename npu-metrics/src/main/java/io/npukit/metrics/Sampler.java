@@ -96,6 +96,7 @@ final class Sampler implements AutoCloseable {
         .forEach(
             (group, interval) -> {
               if (group.lane() != Group.Lane.NONE
+                  && (group.lane() != Group.Lane.TOOL || settings.hccnTool())
                   && samples.claim(group, interval, now)
                   && !started(laneOf(group), () -> sample(chip, group, samples, now))) {
                 samples.sampled(group, Optional.empty(), now);

@@ -54,7 +54,8 @@ final class Bench implements AutoCloseable {
                 Optional.of(Duration.ofSeconds(1)),
                 WINDOW,
                 WINDOW,
-                Optional.empty()),
+                Optional.empty(),
+                true),
             () -> tenants,
             Optional::empty);
   }

@@ -58,7 +58,8 @@ record ExporterSettings(
                 .filter(interval -> !interval.isZero()),
             Duration.ofMillis(values.number(ExporterFlags.PCIE_WINDOW)),
             Duration.ofMillis(values.number(ExporterFlags.HCCS_WINDOW)),
-            values.hostPath(ExporterFlags.DRIVER_ROOT)),
+            values.hostPath(ExporterFlags.DRIVER_ROOT),
+            true),
         absolute(
             values
                 .givenPath(ExporterFlags.STATE_DIR)

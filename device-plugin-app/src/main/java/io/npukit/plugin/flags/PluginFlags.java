@@ -80,6 +80,8 @@ final class PluginFlags {
       string("excludeDevices", "IDS", "", "Physical IDs to keep out of Kubernetes, such as 0,3");
   static final Flag METRICS_ADDRESS =
       string("metricsAddress", "HOST:PORT", "", "Serve /metrics, /healthz and /readyz there");
+  static final Flag METRICS_HCCN =
+      bool("metricsHccn", true, "Run hccn_tool for the network's metrics");
   static final Flag TRUST_OWNER =
       string("trustOwner", "USER", "", "A name or uid, besides root, that may own libdcmi.so");
   static final Flag SERVER_ID =
@@ -134,6 +136,7 @@ final class PluginFlags {
           NUMA_HINTS,
           EXCLUDE_DEVICES,
           METRICS_ADDRESS,
+          METRICS_HCCN,
           TRUST_OWNER,
           SERVER_ID,
           OBSERVE_ONLY);

@@ -37,6 +37,7 @@ public record Settings(
     Duration listWatchPeriod,
     Duration deviceResetTimeout,
     Optional<InetSocketAddress> metricsAddress,
+    boolean metricsHccn,
     OptionalInt healthzPort,
     Optional<String> trustOwner,
     Optional<Path> kubeConfig,

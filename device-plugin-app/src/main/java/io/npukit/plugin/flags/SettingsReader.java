@@ -52,6 +52,7 @@ final class SettingsReader {
         Duration.ofSeconds(values.number(PluginFlags.LIST_WATCH_PERIOD)),
         Duration.ofSeconds(values.number(PluginFlags.DEVICE_RESET_TIMEOUT)),
         metricsAddress,
+        values.bool(PluginFlags.METRICS_HCCN),
         healthzPort(metricsAddress),
         values.user(PluginFlags.TRUST_OWNER),
         kubeConfig(),

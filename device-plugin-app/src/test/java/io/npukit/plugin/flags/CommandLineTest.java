@@ -38,6 +38,7 @@ class CommandLineTest {
             Duration.ofSeconds(5),
             Duration.ofSeconds(60),
             Optional.empty(),
+            true,
             OptionalInt.empty(),
             Optional.empty(),
             Optional.empty(),
@@ -60,7 +61,7 @@ class CommandLineTest {
                 + " -deviceInjection=cdi -placement=vendor -illegalPlacement=reject -numaHints"
                 + " -excludeDevices=0,3,255 -listWatchPeriod=0x10 -deviceResetTimeout=600"
                 + " -metricsAddress=localhost:9 -enable-healthz -healthz-address=1025"
-                + " -driverRoot=/var/lib/Ascend/driver/"
+                + " -metricsHccn=false -driverRoot=/var/lib/Ascend/driver/"
                 + " -trustOwner=hwMindX -logFile=/a.log -logLevel -1 -maxAge=8 -maxBackups=180");
 
     assertThat(run.notes()).isEmpty();
@@ -80,6 +81,7 @@ class CommandLineTest {
                 Duration.ofSeconds(16),
                 Duration.ofSeconds(600),
                 Optional.of(InetSocketAddress.createUnresolved("localhost", 9)),
+                false,
                 OptionalInt.of(1025),
                 Optional.of("hwMindX"),
                 Optional.empty(),

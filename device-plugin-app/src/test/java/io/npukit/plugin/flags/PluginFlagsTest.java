@@ -24,7 +24,7 @@ class PluginFlagsTest {
         enable-healthz=false healthz-address=11251 tls-cert-file= tls-private-key-file=
         hostRoot=/ stateDir=/var/lib/kubelet/device-plugins/npukit simulate= deviceInjection=auto
         placement=compact illegalPlacement=warn numaHints=false excludeDevices= metricsAddress=
-        kubeConfig= driverRoot= observeOnly=false dra=false trustOwner= serverId=nodeIP
+        metricsHccn=true kubeConfig= driverRoot= observeOnly=false dra=false trustOwner= serverId=nodeIP
         """;
 
     assertThat(PluginFlags.all())

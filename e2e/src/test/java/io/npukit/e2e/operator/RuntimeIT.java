@@ -15,6 +15,7 @@ import io.npukit.testkit.host.SimulatedPackage;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -166,11 +167,13 @@ class RuntimeIT {
   void hccnIsReadOnlyWhenAskedAndFailsClosed() throws Exception {
     addNode("ports");
     host.write("/etc/hccn.conf", "address_0=192.0.2.10\n");
+    node.reallyRun(Part.PLUGIN);
     Map<String, String> before = host.snapshot("/var", "/run");
     join("integration: None");
 
     rig.awaitReady(node.name(), VERSION);
-    assertThat(node.journal("hccn_tool")).isEmpty();
+    rig.holdsFor(
+        Duration.ofSeconds(4), "the tool is not run", () -> node.journal("hccn_tool").isEmpty());
 
     rig.patchPool(node.name(), "hccn: {observe: true}");
     assertThat(awaitReason(HCCN_READY, "LinksUp").status()).isEqualTo(Truth.TRUE);

@@ -55,7 +55,7 @@ final class PluginManifest {
             Part.PLUGIN.word(),
             Pods.image(plugin.image(), installation, cluster),
             Pods.PROGRAMS + "device-plugin",
-            arguments(plugin, cluster),
+            arguments(pool.spec(), cluster),
             Pods.privileged());
     Pods.set(
         container,
@@ -83,7 +83,8 @@ final class PluginManifest {
             "system-node-critical"));
   }
 
-  private static List<String> arguments(NpuPool.Plugin plugin, NpuCluster.Spec cluster) {
+  private static List<String> arguments(NpuPool.Spec pool, NpuCluster.Spec cluster) {
+    NpuPool.Plugin plugin = pool.devices().plugin();
     String injection =
         switch (cluster.runtime().integration()) {
           case NONE -> "nodes";
@@ -97,6 +98,7 @@ final class PluginManifest {
                 "-deviceInjection=" + injection,
                 "-driverRoot=" + Names.DRIVER_LINK,
                 "-metricsAddress=:" + PORT,
+                "-metricsHccn=" + pool.hccn().observe(),
                 "-maxBackups=1"));
     if (has(plugin, "fdFlag(=.*)?")) {
       // The edge log's own folder is on the read-only root.
