@@ -10,6 +10,12 @@ import java.util.regex.Pattern;
 
 /** Checks of public arguments. Each throws {@link IllegalArgumentException}. */
 final class Checks {
+  private static final Pattern PLAIN_NAME =
+      Pattern.compile("[A-Za-z0-9]([-\\w.]{0,251}[A-Za-z0-9])?");
+  private static final Pattern POOL = Pattern.compile("[A-Za-z0-9][-\\w./]{0,252}");
+  private static final String LABEL = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
+  private static final String DOMAIN = LABEL + "(\\." + LABEL + ")*";
+
   private Checks() {}
 
   static void absolutePath(String what, String path) {
@@ -59,8 +65,7 @@ final class Checks {
 
   /** Applies the kubelet's rule for extended resources, so that a bad name fails at once. */
   static void resourceName(String name) {
-    String label = "[a-z0-9]([-a-z0-9]*[a-z0-9])?";
-    String form = label + "(\\." + label + ")*/[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?";
+    String form = DOMAIN + "/[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?";
     // The name must stay valid behind the quota prefix "requests.".
     int longestDomain = 253 - "requests.".length();
     int slash = name.indexOf('/');
@@ -74,6 +79,33 @@ final class Checks {
               + " is not an extended resource name. Write it like example.com/widget: a lower-case"
               + " domain outside kubernetes.io, a slash, and up to 63 letters, digits, - _ or .");
     }
+  }
+
+  static void driverName(String name) {
+    if (name.length() < 3 || name.length() > 63 || !Pattern.matches(DOMAIN, name)) {
+      throw new IllegalArgumentException(
+          Text.quote(name)
+              + " cannot name a DRA driver. Write it like widget.example.com: a lower-case domain"
+              + " of 3 to 63 characters.");
+    }
+  }
+
+  static void plainName(String what, String name) {
+    if (!PLAIN_NAME.matcher(name).matches()) {
+      throw new IllegalArgumentException(
+          "%s must have 1 to 253 letters and digits, with - _ or . only inside, but is %s"
+              .formatted(what, Text.quote(name)));
+    }
+  }
+
+  static void poolAndDevice(String pool, String device) {
+    if (!POOL.matcher(pool).matches()) {
+      throw new IllegalArgumentException(
+          "A pool's name must have 1 to 253 letters and digits, with - _ . or / after the first,"
+              + " but is "
+              + Text.quote(pool));
+    }
+    plainName("A device's name", device);
   }
 
   static Duration deadline(Duration deadline) {

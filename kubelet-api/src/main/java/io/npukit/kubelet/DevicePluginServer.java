@@ -1,17 +1,12 @@
 package io.npukit.kubelet;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.npukit.kubelet.RegistrationStatus.State;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
-import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /**
  * Offers the devices of one resource to the kubelet, and stays registered until it is closed.
@@ -21,21 +16,21 @@ import org.slf4j.event.Level;
  * shows in {@link #status}. All methods are thread-safe, and all threads are daemons.
  */
 public final class DevicePluginServer implements AutoCloseable {
-  private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(10);
-
-  private final ServerSettings settings;
   private final DeviceFeed feed;
   private final StatusBoard board;
-  private final Thread thread;
-  private final Semaphore wakeUps = new Semaphore(0);
-  private final AtomicBoolean registrationRequested = new AtomicBoolean();
-  private volatile boolean closed;
+  private final ServerThread thread;
 
   private DevicePluginServer(ServerSettings settings, List<Device> initial) {
-    this.settings = settings;
-    this.feed = new DeviceFeed(initial);
-    this.board = new StatusBoard(settings.resourceName());
-    this.thread = new Daemons("registrar", settings.socketName()).newThread(this::run);
+    feed = new DeviceFeed(initial);
+    board = new StatusBoard(DevicePluginServer.class, settings.resourceName());
+    thread =
+        new ServerThread(
+            settings.socketName(),
+            Map.of(
+                settings.folder(), Set.of(settings.socketName(), KubeletPaths.REGISTRATION_SOCKET)),
+            settings.timing(),
+            board,
+            onChange -> new Registrar(settings, feed, board, onChange));
   }
 
   /**
@@ -73,8 +68,7 @@ public final class DevicePluginServer implements AutoCloseable {
    * unhealthy for the moment between the two streams; running pods are not affected.
    */
   public void registerAgain() {
-    registrationRequested.set(true);
-    wakeUps.release();
+    thread.registerAgain();
   }
 
   /** Returns the present status, without blocking. A closed server is {@code WAITING}. */
@@ -88,50 +82,7 @@ public final class DevicePluginServer implements AutoCloseable {
    */
   @Override
   public void close() {
-    closed = true;
-    wakeUps.release();
-    try {
-      thread.join(CLOSE_PATIENCE.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  private void run() {
-    try (FolderWatch watch =
-        new FolderWatch(
-            settings.folder(),
-            Set.of(settings.socketName(), KubeletPaths.REGISTRATION_SOCKET),
-            new Daemons("watch", settings.socketName()),
-            wakeUps::release)) {
-      Registrar registrar = new Registrar(settings, feed, board, wakeUps::release);
-      try {
-        keepRegistered(registrar, watch);
-      } finally {
-        board.show(State.WAITING, Level.DEBUG, "The server is closed.");
-        registrar.close();
-      }
-    } catch (InterruptedException | RuntimeException | Error e) {
-      LoggerFactory.getLogger(DevicePluginServer.class)
-          .error("The server for {} stopped", settings.resourceName(), e);
-      board.show(
-          State.WAITING,
-          Level.DEBUG,
-          "The server stopped: " + Text.oneLine(e.toString()) + ". Restart the plugin.");
-    }
-  }
-
-  private void keepRegistered(Registrar registrar, FolderWatch watch) throws InterruptedException {
-    while (!closed) {
-      if (registrationRequested.getAndSet(false)) {
-        registrar.startOver();
-      }
-      Duration longest = watch.renew() ? settings.timing().backstop() : settings.timing().poll();
-      long pause = Math.min(registrar.step().toNanos(), longest.toNanos());
-      if (wakeUps.tryAcquire(pause, NANOSECONDS)) {
-        wakeUps.drainPermits();
-      }
-    }
+    thread.close();
   }
 
   /** The settings of a server. Not thread-safe. */

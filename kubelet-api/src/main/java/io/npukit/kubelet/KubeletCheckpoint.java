@@ -1,17 +1,15 @@
 package io.npukit.kubelet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.npukit.kubelet.CheckpointJson.enter;
+import static io.npukit.kubelet.CheckpointJson.leave;
+import static io.npukit.kubelet.CheckpointJson.readStrings;
+import static io.npukit.kubelet.CheckpointJson.skipNull;
 
-import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import com.google.gson.stream.MalformedJsonException;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,9 +25,6 @@ import java.util.Set;
  * an error and never an empty list. The checksum depends on Go's memory layout and is not verified.
  */
 public final class KubeletCheckpoint {
-  private static final int LARGEST_MEBIBYTES = 16;
-  private static final int DEEPEST_NESTING = 32;
-
   private KubeletCheckpoint() {}
 
   /**
@@ -61,7 +56,7 @@ public final class KubeletCheckpoint {
    * @throws IOException if it is unreadable, damaged, over 16 MiB or nested over 32 deep
    */
   public static List<Entry> read(Path file) throws IOException {
-    return read(file, KubeletCheckpoint::readDocument);
+    return CheckpointJson.read(file, KubeletCheckpoint::readDocument);
   }
 
   /**
@@ -70,38 +65,7 @@ public final class KubeletCheckpoint {
    * @throws IOException as {@link #read(Path)} does
    */
   public static List<String> registeredResources(Path file) throws IOException {
-    return read(file, KubeletCheckpoint::readRegistered);
-  }
-
-  private interface Parser<T> {
-    T parse(JsonReader json) throws IOException;
-  }
-
-  private static <T> T read(Path file, Parser<T> parser) throws IOException {
-    BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-    if (!attributes.isRegularFile()) {
-      throw new IOException(describe(file, "it is not a plain file"));
-    }
-    if (attributes.size() > LARGEST_MEBIBYTES << 20) {
-      throw new IOException(describe(file, "it is larger than " + LARGEST_MEBIBYTES + " MiB"));
-    }
-    try (JsonReader json =
-        new JsonReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
-      json.setStrictness(Strictness.STRICT);
-      json.setNestingLimit(DEEPEST_NESTING);
-      return parser.parse(json);
-    } catch (EOFException e) {
-      throw new IOException(describe(file, "it is empty or cut short"), e);
-    } catch (MalformedJsonException | IllegalStateException e) {
-      // Gson's later lines, and its advice to parse leniently, are for programmers.
-      String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      throw new IOException(describe(file, cause.replaceFirst("^Use .* to accept ", "")), e);
-    }
-  }
-
-  private static String describe(Path file, String cause) {
-    return "Cannot read the kubelet's checkpoint %s: %s. Check that the kubelet wrote this file."
-        .formatted(file, Text.oneLine(cause));
+    return CheckpointJson.read(file, KubeletCheckpoint::readRegistered);
   }
 
   private static List<String> readRegistered(JsonReader json) throws IOException {
@@ -139,31 +103,6 @@ public final class KubeletCheckpoint {
       throw new MalformedJsonException("text follows the end");
     }
     return List.copyOf(entries);
-  }
-
-  /** Opens an object and moves to a field. As in Go, the name's letter case does not matter. */
-  private static void enter(JsonReader json, String field) throws IOException {
-    json.beginObject();
-    if (!seek(json, field)) {
-      throw new MalformedJsonException("it has no field " + field);
-    }
-  }
-
-  private static void leave(JsonReader json, String field) throws IOException {
-    if (seek(json, field)) {
-      throw new MalformedJsonException("it has the field " + field + " twice");
-    }
-    json.endObject();
-  }
-
-  private static boolean seek(JsonReader json, String field) throws IOException {
-    while (json.hasNext()) {
-      if (json.nextName().equalsIgnoreCase(field)) {
-        return true;
-      }
-      json.skipValue();
-    }
-    return false;
   }
 
   private static Entry readEntry(JsonReader json) throws IOException {
@@ -214,23 +153,5 @@ public final class KubeletCheckpoint {
       readStrings(json, ids);
     }
     return List.copyOf(ids);
-  }
-
-  private static void readStrings(JsonReader json, Set<String> into) throws IOException {
-    if (!skipNull(json)) {
-      json.beginArray();
-      while (json.hasNext()) {
-        into.add(json.nextString());
-      }
-      json.endArray();
-    }
-  }
-
-  private static boolean skipNull(JsonReader json) throws IOException {
-    if (json.peek() != JsonToken.NULL) {
-      return false;
-    }
-    json.nextNull();
-    return true;
   }
 }

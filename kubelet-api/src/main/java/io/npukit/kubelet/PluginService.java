@@ -40,15 +40,15 @@ final class PluginService extends ServerTransportFilter {
   private final Runnable onChange;
 
   // Confined to the network thread.
-  private final Set<DeviceStream> open = new HashSet<>();
+  private final Set<FeedStream<?, ?>> open = new HashSet<>();
   private boolean ending;
 
   // Guarded by this.
   private final Set<Object> dialledBack = new HashSet<>();
   private boolean registerBegan;
   private boolean registerReturned;
-  private @Nullable DeviceStream firstStream;
-  private @Nullable DeviceStream firstDialledBackStream;
+  private @Nullable FeedStream<?, ?> firstStream;
+  private @Nullable FeedStream<?, ?> firstDialledBackStream;
 
   PluginService(DeviceFeed feed, PluginCalls calls, Executor networkThread, Runnable onChange) {
     this.feed = feed;
@@ -93,7 +93,7 @@ final class PluginService extends ServerTransportFilter {
   }
 
   /** Returns the kubelet's stream, open or ended. Meaningful once {@code Register} has returned. */
-  synchronized Optional<DeviceStream> kubeletStream() {
+  synchronized Optional<FeedStream<?, ?>> kubeletStream() {
     return Optional.ofNullable(dialledBack.isEmpty() ? firstStream : firstDialledBackStream);
   }
 
@@ -102,7 +102,7 @@ final class PluginService extends ServerTransportFilter {
     networkThread.execute(
         () -> {
           ending = true;
-          List.copyOf(open).forEach(DeviceStream::end);
+          List.copyOf(open).forEach(FeedStream::end);
         });
   }
 
@@ -125,8 +125,8 @@ final class PluginService extends ServerTransportFilter {
             call.onCompleted();
             return;
           }
-          DeviceStream stream =
-              new DeviceStream(
+          FeedStream<?, ?> stream =
+              new FeedStream<>(
                   (ServerCallStreamObserver<DeviceList>) call, feed, networkThread, this::forget);
           open.add(stream);
           noteStream(connection, stream);
@@ -135,7 +135,7 @@ final class PluginService extends ServerTransportFilter {
         });
   }
 
-  private void forget(DeviceStream stream) {
+  private void forget(FeedStream<?, ?> stream) {
     open.remove(stream);
     onChange.run();
   }
@@ -146,7 +146,7 @@ final class PluginService extends ServerTransportFilter {
     }
   }
 
-  private synchronized void noteStream(Object connection, DeviceStream stream) {
+  private synchronized void noteStream(Object connection, FeedStream<?, ?> stream) {
     if (registerBegan && firstStream == null) {
       firstStream = stream;
     }

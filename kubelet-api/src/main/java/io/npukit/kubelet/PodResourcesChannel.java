@@ -8,7 +8,9 @@ import io.grpc.Deadline;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
 import io.grpc.stub.ClientCalls;
+import io.npukit.kubelet.wire.PodResourcesWire.ClaimedDevice;
 import io.npukit.kubelet.wire.PodResourcesWire.Container;
+import io.npukit.kubelet.wire.PodResourcesWire.HeldClaim;
 import io.npukit.kubelet.wire.PodResourcesWire.HeldDevices;
 import io.npukit.kubelet.wire.PodResourcesWire.ListRequest;
 import io.npukit.kubelet.wire.PodResourcesWire.ListResponse;
@@ -151,7 +153,25 @@ final class PodResourcesChannel implements AutoCloseable {
                       resource,
                       List.copyOf(ids))));
     }
-    return new PodDevices(pod.getNamespace(), pod.getName(), result);
+    return new PodDevices(pod.getNamespace(), pod.getName(), result, claimDevices(pod));
+  }
+
+  private static List<ClaimDevice> claimDevices(Pod pod) {
+    Set<ClaimDevice> result = new LinkedHashSet<>();
+    for (Container container : pod.getContainersList()) {
+      for (HeldClaim claim : container.getClaimsList()) {
+        for (ClaimedDevice held : claim.getDevicesList()) {
+          result.add(
+              new ClaimDevice(
+                  container.getName(),
+                  claim.getName(),
+                  held.getDriver(),
+                  held.getPool(),
+                  held.getDevice()));
+        }
+      }
+    }
+    return List.copyOf(result);
   }
 
   private synchronized Connection connect(FileIdentity identity) throws IOException {

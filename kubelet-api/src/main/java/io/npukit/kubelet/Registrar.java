@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps one resource registered. Each {@link #step} compares the files and the session with what
  * they should be, so events only make it act sooner. Confined to one thread.
  */
-final class Registrar {
+final class Registrar implements ServerThread.Steps {
   private final ServerSettings settings;
   private final Timing timing;
   private final DeviceFeed feed;
@@ -50,16 +50,16 @@ final class Registrar {
     this.calls = new PluginCalls(settings, transport);
   }
 
-  /** Makes the next step register, without a pause. */
-  void startOver() {
+  @Override
+  public void startOver() {
     outdated = true;
     setbackCounted = true;
     setbacks = 0;
     board.newSpell();
   }
 
-  /** Does what is due, and returns the longest time until the next step. */
-  Duration step() throws InterruptedException {
+  @Override
+  public Duration step() throws InterruptedException {
     try {
       Optional<FileIdentity> present = FileIdentity.ofTarget(settings.kubeletSocket());
       if (present.isPresent() && !present.get().equals(kubelet)) {
@@ -243,7 +243,8 @@ final class Registrar {
     lastSetbackNanos = System.nanoTime();
   }
 
-  void close() throws InterruptedException {
+  @Override
+  public void close() throws InterruptedException {
     try {
       endSession();
     } finally {

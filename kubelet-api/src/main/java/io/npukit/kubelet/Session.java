@@ -110,7 +110,7 @@ final class Session {
     if (!known.status().isOk()) {
       return Stage.REFUSED;
     }
-    Optional<DeviceStream> stream = service.kubeletStream();
+    Optional<FeedStream<?, ?>> stream = service.kubeletStream();
     if (stream.isEmpty()) {
       return Stage.AWAITING_STREAM;
     }

@@ -16,7 +16,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Our claim to a name in the device-plugins folder. Not thread-safe.
+ * Our claim to a name in one of the kubelet's folders. Not thread-safe.
  *
  * <p>A socket is bound in a private folder and then renamed. So nobody can reach it before its mode
  * is set, and Netty, which deletes the path it bound when it closes, cannot delete a successor's.
@@ -49,6 +49,10 @@ final class SocketName {
     TakenException(String message) {
       super(message);
     }
+  }
+
+  Path path() {
+    return path;
   }
 
   /** Whether the name still leads to the socket that we put there last. */
@@ -85,9 +89,10 @@ final class SocketName {
   /** Puts a new socket under the name in one step, in place of an earlier one. */
   void claim(Binder binder) throws IOException {
     // The draft's path is no longer than that of kubelet.sock, whose length has been checked.
-    String random = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 5);
+    String random = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 4);
     Path hidden = folder.resolve(draftPrefix(path) + random);
-    Path draft = hidden.resolve("s");
+    // The kubelet searches hidden folders of its registry too, but passes over hidden sockets.
+    Path draft = hidden.resolve(".s");
     Files.createDirectory(
         hidden, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
     try {
@@ -124,7 +129,7 @@ final class SocketName {
         : Text.oneLine(
             failure
                 .toString()
-                .replaceAll("/" + Pattern.quote(draftPrefix(path)) + "\\w+(/s)?", ""));
+                .replaceAll("/" + Pattern.quote(draftPrefix(path)) + "\\w+(/\\.s)?", ""));
   }
 
   /** The kernel remembers the draft's path, so that must tell which name it was bound for. */

@@ -14,15 +14,16 @@ import org.slf4j.event.Level;
 final class StatusBoard {
   static final String REGISTERING = "Registering with the kubelet.";
 
-  private static final Logger LOG = LoggerFactory.getLogger(DevicePluginServer.class);
   private static final int MOST_LINES_IN_A_SPELL = 16;
 
-  private final String resourceName;
+  private final Logger log;
+  private final String subject;
   private final Set<String> logged = new HashSet<>();
   private volatile RegistrationStatus status = new RegistrationStatus(State.WAITING, REGISTERING);
 
-  StatusBoard(String resourceName) {
-    this.resourceName = resourceName;
+  StatusBoard(Class<?> server, String subject) {
+    this.log = LoggerFactory.getLogger(server);
+    this.subject = subject;
   }
 
   RegistrationStatus status() {
@@ -35,11 +36,20 @@ final class StatusBoard {
     }
     boolean fresh = logged.size() < MOST_LINES_IN_A_SPELL && logged.add(detail);
     switch (fresh ? level : Level.DEBUG) {
-      case WARN -> LOG.warn("{}: {}", resourceName, detail);
-      case INFO -> LOG.info("{}: {}", resourceName, detail);
-      default -> LOG.debug("{}: {}", resourceName, detail);
+      case WARN -> log.warn("{}: {}", subject, detail);
+      case INFO -> log.info("{}: {}", subject, detail);
+      default -> log.debug("{}: {}", subject, detail);
     }
     status = new RegistrationStatus(state, detail);
+  }
+
+  /** Tells of the failure that ended the server's thread. */
+  void showEnd(Throwable failure) {
+    log.error("The server for {} stopped", subject, failure);
+    show(
+        State.WAITING,
+        Level.DEBUG,
+        "The server stopped: " + Text.oneLine(failure.toString()) + ". Restart the plugin.");
   }
 
   /** Makes earlier lines worth logging again. */

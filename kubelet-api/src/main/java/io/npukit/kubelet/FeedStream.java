@@ -1,7 +1,6 @@
 package io.npukit.kubelet;
 
 import io.grpc.stub.ServerCallStreamObserver;
-import io.npukit.kubelet.wire.DevicePluginWire.DeviceList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -10,25 +9,25 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One {@code ListAndWatch} call. Lists do not queue up: a reader that falls behind skips to the
+ * One call that streams a feed. Lists do not queue up: a reader that falls behind skips to the
  * latest. Confined to the network thread, but for {@link #hasEnded}.
  */
-final class DeviceStream {
-  private final ServerCallStreamObserver<DeviceList> call;
-  private final DeviceFeed feed;
+final class FeedStream<T, M> {
+  private final ServerCallStreamObserver<M> call;
+  private final Feed<T, M> feed;
   private final Executor networkThread;
-  private final Consumer<DeviceStream> onEnd;
+  private final Consumer<FeedStream<T, M>> onEnd;
   private final Runnable onChange = this::sendSoon;
   private final AtomicBoolean sendPending = new AtomicBoolean();
-  private @Nullable List<Device> sent;
+  private @Nullable List<T> sent;
   private long repeatsSent;
   private volatile boolean ended;
 
-  DeviceStream(
-      ServerCallStreamObserver<DeviceList> call,
-      DeviceFeed feed,
+  FeedStream(
+      ServerCallStreamObserver<M> call,
+      Feed<T, M> feed,
       Executor networkThread,
-      Consumer<DeviceStream> onEnd) {
+      Consumer<FeedStream<T, M>> onEnd) {
     this.call = call;
     this.feed = feed;
     this.networkThread = networkThread;
@@ -73,13 +72,13 @@ final class DeviceStream {
   private void send() {
     sendPending.set(false);
     long repeats = feed.repeats();
-    List<Device> latest = feed.latest();
+    List<T> latest = feed.latest();
     if (!ended
         && call.isReady()
-        && (sent == null || repeats != repeatsSent || !DeviceFeed.same(sent, latest))) {
+        && (sent == null || repeats != repeatsSent || !feed.same(sent, latest))) {
       sent = latest;
       repeatsSent = repeats;
-      call.onNext(Messages.deviceList(latest));
+      call.onNext(feed.encode(latest));
     }
   }
 }
