@@ -1,8 +1,10 @@
 package io.npukit.testkit.kubelet;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.grpc.CallOptions;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.ManagedChannel;
@@ -10,9 +12,12 @@ import io.grpc.MethodDescriptor;
 import io.grpc.MethodDescriptor.MethodType;
 import io.grpc.Server;
 import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 import io.grpc.netty.InternalNettyChannelBuilder;
 import io.grpc.netty.NettyChannelBuilder;
 import io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.ClientCalls;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SingleThreadIoEventLoop;
@@ -27,7 +32,9 @@ import java.io.UncheckedIOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -46,6 +53,32 @@ final class Network implements AutoCloseable {
         .setType(type)
         .setFullMethodName(fullName)
         .build();
+  }
+
+  /** Makes one call, whose failure is an {@link AdmissionException}. */
+  static Fields call(
+      ManagedChannel channel, String fullName, Fields.Writer request, Duration patience) {
+    try {
+      return new Fields(
+          ClientCalls.blockingUnaryCall(
+              channel,
+              method(MethodType.UNARY, fullName),
+              CallOptions.DEFAULT.withDeadlineAfter(patience.toMillis(), MILLISECONDS),
+              request.toBytes()));
+    } catch (StatusRuntimeException e) {
+      Status status = e.getStatus();
+      throw new AdmissionException(
+          status.getCode().name(), Objects.requireNonNullElse(status.getDescription(), ""), e);
+    }
+  }
+
+  /** Ends a channel and its calls, and waits for that. */
+  static void hangUp(ManagedChannel channel) {
+    try {
+      channel.shutdownNow().awaitTermination(10, SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Serves on a socket that, like a killed kubelet's, stays behind when the server stops. */

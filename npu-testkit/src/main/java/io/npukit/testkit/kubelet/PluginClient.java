@@ -1,20 +1,15 @@
 package io.npukit.testkit.kubelet;
 
 import static io.grpc.MethodDescriptor.MethodType.SERVER_STREAMING;
-import static io.grpc.MethodDescriptor.MethodType.UNARY;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.grpc.CallOptions;
 import io.grpc.Context;
 import io.grpc.ManagedChannel;
-import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
 import io.grpc.stub.ClientCalls;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.ObjLongConsumer;
 
 /** One connection to a plugin. A failed call throws {@link AdmissionException}. */
@@ -154,17 +149,6 @@ final class PluginClient {
   }
 
   private Fields call(String method, Fields.Writer request) {
-    try {
-      return new Fields(
-          ClientCalls.blockingUnaryCall(
-              channel,
-              Network.method(UNARY, SERVICE + method),
-              CallOptions.DEFAULT.withDeadlineAfter(patience.toMillis(), MILLISECONDS),
-              request.toBytes()));
-    } catch (StatusRuntimeException e) {
-      Status status = e.getStatus();
-      throw new AdmissionException(
-          status.getCode().name(), Objects.requireNonNullElse(status.getDescription(), ""), e);
-    }
+    return Network.call(channel, SERVICE + method, request, patience);
   }
 }

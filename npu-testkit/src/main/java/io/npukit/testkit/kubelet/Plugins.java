@@ -161,6 +161,11 @@ final class Plugins {
                         : ", the last being " + registrations.get(registrations.size() - 1)));
   }
 
+  /** Makes those who {@link #await} something else look again. */
+  synchronized void wake() {
+    notifyAll();
+  }
+
   synchronized <T> T await(Supplier<Optional<T>> probe, Supplier<String> what) {
     long end = System.nanoTime() + patience.toNanos();
     try {

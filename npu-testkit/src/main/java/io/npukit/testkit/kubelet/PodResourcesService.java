@@ -16,15 +16,17 @@ import java.util.function.Supplier;
 final class PodResourcesService {
   private PodResourcesService() {}
 
-  static List<ServerServiceDefinition> definitions(PodResourcesApi api, Supplier<List<Pod>> pods) {
+  static List<ServerServiceDefinition> definitions(
+      PodResourcesApi api, Supplier<List<Pod>> pods, DraClaims claims) {
     return switch (api) {
-      case V1 -> List.of(definition("v1", pods), definition("v1alpha1", pods));
-      case V1ALPHA1_ONLY -> List.of(definition("v1alpha1", pods));
+      case V1 -> List.of(definition("v1", pods, claims), definition("v1alpha1", pods, claims));
+      case V1ALPHA1_ONLY -> List.of(definition("v1alpha1", pods, claims));
       case ABSENT -> List.of();
     };
   }
 
-  private static ServerServiceDefinition definition(String version, Supplier<List<Pod>> pods) {
+  private static ServerServiceDefinition definition(
+      String version, Supplier<List<Pod>> pods, DraClaims claims) {
     String service = version + ".PodResourcesLister";
     return ServerServiceDefinition.builder(service)
         .addMethod(
@@ -33,6 +35,14 @@ final class PodResourcesService {
                 (request, answer) -> {
                   Fields.Writer response = new Fields.Writer();
                   pods.get().forEach(pod -> response.message(1, encode(pod, version.equals("v1"))));
+                  claims
+                      .pods()
+                      .forEach(
+                          pod ->
+                              response.message(
+                                  1,
+                                  encode(
+                                      pod, version.equals("v1") ? claims.usedBy(pod) : List.of())));
                   answer.onNext(response.toBytes());
                   answer.onCompleted();
                 }))
@@ -52,6 +62,25 @@ final class PodResourcesService {
       }
     }
     return message;
+  }
+
+  private static Fields.Writer encode(PodId pod, List<DraClaims.Use> uses) {
+    Fields.Writer container = new Fields.Writer().string(1, "main");
+    for (DraClaims.Use use : uses) {
+      Fields.Writer claim =
+          new Fields.Writer().string(2, use.claim().name()).string(3, use.claim().namespace());
+      for (DraDevice each : use.devices()) {
+        Fields.Writer device = new Fields.Writer();
+        each.cdiDevices().forEach(name -> device.message(1, new Fields.Writer().string(1, name)));
+        claim.message(
+            4, device.string(2, use.driver()).string(3, each.pool()).string(4, each.device()));
+      }
+      container.message(5, claim);
+    }
+    return new Fields.Writer()
+        .string(1, pod.name())
+        .string(2, pod.namespace())
+        .message(3, container);
   }
 
   private static void encodeDevices(Pod.Holding holding, boolean withTopology, Fields.Writer into) {

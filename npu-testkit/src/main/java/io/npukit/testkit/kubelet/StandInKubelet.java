@@ -49,6 +49,9 @@ public final class StandInKubelet implements AutoCloseable {
   private final Admissions admissions;
   private final RegistrationService registration;
   private final CheckpointFile checkpoint;
+  private final DraDrivers drivers;
+  private final DraClaims claims;
+  private final StandInDra dra;
   private final List<Server> servers = new ArrayList<>();
 
   private StandInKubelet(Builder builder) {
@@ -66,6 +69,15 @@ public final class StandInKubelet implements AutoCloseable {
             network,
             plugins,
             this::afterList);
+    drivers =
+        new DraDrivers(
+            new DraDrivers.Dialling(
+                builder.hostRoot, builder.authority, builder.oldDra, builder.patience),
+            network,
+            plugins::wake);
+    Path draCheckpoint = builder.hostRoot.resolve("var/lib/kubelet/dra_manager_state");
+    claims = new DraClaims(draCheckpoint);
+    dra = new StandInDra(drivers, claims, plugins, admissions::identify, draCheckpoint);
   }
 
   /** Starts a current kubelet whose folders are in {@code hostRoot/var/lib/kubelet}. */
@@ -76,6 +88,11 @@ public final class StandInKubelet implements AutoCloseable {
   /** Begins to describe a kubelet whose folders are in {@code hostRoot/var/lib/kubelet}. */
   public static Builder builder(Path hostRoot) {
     return new Builder(hostRoot);
+  }
+
+  /** Returns the side that speaks to DRA drivers. It stops and restarts with the rest. */
+  public StandInDra dra() {
+    return dra;
   }
 
   public Path devicePlugins() {
@@ -99,12 +116,14 @@ public final class StandInKubelet implements AutoCloseable {
     Files.createDirectories(devicePlugins);
     deleteSockets();
     List<ServerServiceDefinition> listers =
-        PodResourcesService.definitions(podResources, pods::listed);
+        PodResourcesService.definitions(podResources, pods::listed, claims);
     if (!listers.isEmpty()) {
       servers.add(network.serve(podResourcesSocket, listers));
     }
     servers.add(
         network.serve(devicePlugins.resolve("kubelet.sock"), List.of(registration.definition())));
+    claims.restart();
+    drivers.start();
   }
 
   /** Ends as a killed kubelet does, leaving its socket files. {@link #restart} starts it again. */
@@ -114,6 +133,7 @@ public final class StandInKubelet implements AutoCloseable {
         server.shutdownNow().awaitTermination(10, SECONDS);
       }
       servers.clear();
+      drivers.stop();
       List<PluginClient> clients = plugins.dropAll();
       clients.forEach(PluginClient::hangUp);
       for (PluginClient client : clients) {
@@ -280,13 +300,14 @@ public final class StandInKubelet implements AutoCloseable {
   }
 
   /**
-   * Restarts without the checkpoint, and so without pods. A real kubelet then admits its running
+   * Restarts without the checkpoints, and so without pods. A real kubelet then admits its running
    * pods anew: call {@link #admit(PodId, List)} for each, once the plugin is back.
    */
   public synchronized void restartWithoutCheckpoint() throws IOException {
     stop();
     synchronized (checkpoint) {
       pods.forgetAll();
+      claims.forgetAll();
       Files.deleteIfExists(checkpointFile());
     }
     restart();
@@ -332,6 +353,7 @@ public final class StandInKubelet implements AutoCloseable {
     private String authority = "localhost";
     private boolean dialAfterRegister;
     private boolean listEndedPods;
+    private boolean oldDra;
     private long seed = 1;
     private Duration patience = Duration.ofSeconds(60);
 
@@ -377,6 +399,12 @@ public final class StandInKubelet implements AutoCloseable {
      */
     public Builder listEndedPods() {
       this.listEndedPods = true;
+      return this;
+    }
+
+    /** Speaks DRA as {@code v1beta1} and its health as {@code v1alpha1}, and not as {@code v1}. */
+    public Builder oldDraVersions() {
+      this.oldDra = true;
       return this;
     }
 
