@@ -28,7 +28,10 @@ final class RawClient implements AutoCloseable {
   private final DataInputStream in;
   private ByteBuffer received = ByteBuffer.allocate(0);
 
-  /** Calls a method with an empty message. A null authority sends no such header. */
+  /**
+   * Calls a method, by default a device plugin's, with an empty message. A null authority sends no
+   * such header.
+   */
   RawClient(Path socket, String method, String authority, int window) throws IOException {
     channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
     in = new DataInputStream(Channels.newInputStream(channel));
@@ -41,7 +44,8 @@ final class RawClient implements AutoCloseable {
     ByteArrayOutputStream headers = new ByteArrayOutputStream();
     header(headers, ":method", "POST");
     header(headers, ":scheme", "http");
-    header(headers, ":path", "/v1beta1.DevicePlugin/" + method);
+    header(
+        headers, ":path", method.contains("/") ? "/" + method : "/v1beta1.DevicePlugin/" + method);
     if (authority != null) {
       header(headers, ":authority", authority);
     }
