@@ -49,7 +49,22 @@ operator:
     # Clean up even while a node is in the middle of an upgrade.
     force: false
 
+# With devicePlugin.dra or the operator: the ResourceClaimTemplates npu-ring-of-4, npu-a3-module and
+# npu-whole-node.
+claimTemplates:
+  # The namespaces that get them. Each must exist.
+  namespaces: []
+
 devicePlugin:
+  # Offer the chips to ResourceClaims, and not as huawei.com/Ascend910 and the like. Needs
+  # Kubernetes 1.34, and CDI in the container runtime.
+  dra: false
+  # With dra, make the DeviceClasses. Turn this off in all but one release of a cluster.
+  deviceClasses: true
+  # Without dra, keep its mounts and rights: a pod with a claim cannot end without them. auto keeps
+  # them if the installed DaemonSet has them, which helm template cannot see: there, say true.
+  # Say false once no pod has such a claim.
+  keepDraAccess: auto
   # Let Volcano's Ascend scheduler choose the chips.
   volcano: false
   # Make a vNPU for each pod, on 310P and A2 nodes. Needs volcano, and a nodeSelector for them.

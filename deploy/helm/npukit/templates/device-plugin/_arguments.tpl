@@ -2,6 +2,9 @@
 {{- define "npukit.plugin.arguments" -}}
 {{- $plugin := .Values.devicePlugin -}}
 - -volcanoType={{ $plugin.volcano }}
+{{- if $plugin.dra }}
+- -dra=true
+{{- end }}
 {{- if $plugin.dynamicVnpus }}
 - -presetVirtualDevice=false
 {{- end }}

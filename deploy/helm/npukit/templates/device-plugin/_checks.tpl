@@ -6,6 +6,22 @@
 {{- if and $plugin.volcano (not $plugin.publish) -}}
   {{- $problems = append $problems "volcano needs the API server. Set devicePlugin.publish=true." -}}
 {{- end -}}
+{{- if $plugin.dra -}}
+  {{- if $plugin.volcano -}}
+    {{- $problems = append $problems "dra and volcano are two ways to choose a pod's chips. Turn one off." -}}
+  {{- end -}}
+  {{- if not $plugin.publish -}}
+    {{- $problems = append $problems "dra needs the API server. Set devicePlugin.publish=true." -}}
+  {{- end -}}
+  {{- if has $plugin.deviceInjection (list "runtime" "nodes") -}}
+    {{- $problems = append $problems "dra gives containers their chips through CDI. Set devicePlugin.deviceInjection=auto." -}}
+  {{- end -}}
+  {{- with include "npukit.dra.absence" . -}}
+    {{- $problems = append $problems (printf "dra %s" .) -}}
+  {{- end -}}
+{{- else if and (include "npukit.dra.access" .) (not $plugin.publish) -}}
+  {{- $problems = append $problems "publish=false would leave the ResourceSlices of dra in place. Once no pod has a claim, set devicePlugin.keepDraAccess=false." -}}
+{{- end -}}
 {{- if and $plugin.sealedKubeConfig (not $plugin.publish) -}}
   {{- $problems = append $problems "sealedKubeConfig has no use without publishing. Set devicePlugin.publish=true." -}}
 {{- end -}}
@@ -15,9 +31,14 @@
 {{- if and $plugin.dynamicVnpus (not $plugin.nodeSelector) -}}
   {{- $problems = append $problems "dynamicVnpus cannot start on every node. Select the 310P and A2 nodes with devicePlugin.nodeSelector." -}}
 {{- end -}}
-{{- if and (eq $plugin.deviceInjection "cdi") $plugin.hostPaths.driver -}}
+{{- if and (or $plugin.dra (eq $plugin.deviceInjection "cdi")) $plugin.hostPaths.driver -}}
   {{- if ne (clean $plugin.hostPaths.driver) "/usr/local/Ascend/driver" -}}
-    {{- $problems = append $problems "deviceInjection=cdi gives pods the host's /usr/local/Ascend/driver, but hostPaths.driver names another folder. Choose nodes or runtime." -}}
+    {{- $clash := "gives pods the host's /usr/local/Ascend/driver, but hostPaths.driver names another folder." -}}
+    {{- if $plugin.dra -}}
+      {{- $problems = append $problems (printf "dra %s Install the driver there, or do without dra." $clash) -}}
+    {{- else -}}
+      {{- $problems = append $problems (printf "deviceInjection=cdi %s Choose nodes or runtime." $clash) -}}
+    {{- end -}}
   {{- end -}}
 {{- end -}}
 {{- if and $plugin.metrics.serviceMonitor.enabled (not $plugin.metrics.enabled) -}}
@@ -31,6 +52,7 @@
 
 {{/* The pod's mounts, rights and probes must agree with these flags. */}}
 {{- $remedies := dict
+  "dra" "Set devicePlugin.dra"
   "volcanoType" "Set devicePlugin.volcano"
   "presetVirtualDevice" "Set devicePlugin.dynamicVnpus"
   "deviceInjection" "Set devicePlugin.deviceInjection"

@@ -25,7 +25,16 @@ mounted only when a value asks for it. The names are the vendor's where it has t
 {{- with $plugin.hostPaths.log }}
 - {name: log-path, host: {{ quote . }}, at: /var/log/mindx-dl/devicePlugin, type: DirectoryOrCreate}
 {{- end }}
-{{- if eq $plugin.deviceInjection "cdi" }}
+{{- $dra := include "npukit.dra.access" . }}
+{{- if $dra }}
+- name: dra-registry
+  host: {{ printf "%s/plugins_registry" $plugin.hostPaths.kubelet | clean | quote }}
+  at: /var/lib/kubelet/plugins_registry
+  type: Directory
+{{- /* The plugin tells the kubelet this path, so it does not follow the kubelet's --root-dir. */}}
+- {name: dra-socket, host: /var/lib/kubelet/plugins/npu.huawei.com, type: DirectoryOrCreate}
+{{- end }}
+{{- if or $dra (eq $plugin.deviceInjection "cdi") }}
 - {name: cdi, host: /var/run/cdi, type: DirectoryOrCreate}
 {{- end }}
 {{- if $plugin.dynamicVnpus }}

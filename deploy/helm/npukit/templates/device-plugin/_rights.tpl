@@ -1,4 +1,4 @@
-{{/* The plugin's account and rights, from a map of names, labels, namespace and applyLast. */}}
+{{/* The plugin's account and rights, from a map of names, labels, namespace, dra and applyLast. */}}
 {{- define "npukit.plugin.rights" -}}
 apiVersion: v1
 kind: ServiceAccount
@@ -23,6 +23,10 @@ rules:
   - {apiGroups: [""], resources: [nodes/status], verbs: [patch]}
   - {apiGroups: [""], resources: [pods], verbs: [list, watch, patch]}
   - {apiGroups: [""], resources: [events], verbs: [create]}
+  {{- if .dra }}
+  - {apiGroups: [resource.k8s.io], resources: [resourceslices], verbs: [list, watch, create, update, delete]}
+  - {apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [get]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

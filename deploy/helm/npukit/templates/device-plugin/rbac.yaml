@@ -4,5 +4,6 @@
   "names" (include "npukit.plugin.names" . | fromYaml)
   "labels" (include "npukit.plugin.labels" .)
   "namespace" .Release.Namespace
+  "dra" (include "npukit.dra.access" .)
   "applyLast" $plugin.vendorNames) }}
 {{- end }}
