@@ -1,7 +1,5 @@
 package io.npukit.benchmarks.operator;
 
-import static org.awaitility.Awaitility.await;
-
 import io.npukit.benchmarks.support.AuditLog;
 import io.npukit.benchmarks.support.Cleanup;
 import io.npukit.benchmarks.support.HostRoot;

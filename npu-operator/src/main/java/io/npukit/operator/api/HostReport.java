@@ -26,6 +26,9 @@ public record HostReport(
   /** So many failed probes in a row mean that the chips need recovery. */
   public static final int FAILURES_TO_ACT = 3;
 
+  /** The reason of an install that found its driver on disk, and ran nothing. */
+  public static final String ALREADY_INSTALLED = "AlreadyInstalled";
+
   /**
    * What decides which package fits. What is not known is empty.
    *

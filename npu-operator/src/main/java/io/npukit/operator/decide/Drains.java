@@ -76,7 +76,13 @@ final class Drains {
             : waitingFor(holders).adding(refusal.map(Blocker::message).orElse("")));
   }
 
-  static Blocker waitingFor(List<PodFacts> holders) {
+  static Optional<Blocker> inUse(Situation situation) {
+    return Optional.of(situation.holders())
+        .filter(holders -> !holders.isEmpty())
+        .map(Drains::waitingFor);
+  }
+
+  private static Blocker waitingFor(List<PodFacts> holders) {
     return new Blocker(
         "WaitingForPods", "These pods hold NPUs: %s.".formatted(Texts.pods(holders)));
   }

@@ -50,7 +50,9 @@ final class Fetches {
   private static Optional<Blocker> problem(Situation situation, Task.Fetch fetch) {
     Optional<PodFacts> pod = Tasks.podOf(situation, fetch);
     String image = fetch.source().image();
-    if (pod.filter(PodFacts::succeeded).isPresent()) {
+    if (pod.isEmpty()) {
+      return Optional.of(new Blocker("Fetching", Tasks.absent(fetch)));
+    } else if (pod.filter(PodFacts::succeeded).isPresent()) {
       return Optional.empty();
     } else if (pod.filter(each -> PULL_FAILURES.contains(each.waiting())).isPresent()) {
       String kernel = situation.packages().map(Packages::kernel).orElse("");

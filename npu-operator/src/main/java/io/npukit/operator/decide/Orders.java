@@ -28,15 +28,40 @@ final class Orders {
           default -> Optional.empty();
         };
     Operation operation = at.operation().get();
-    return action.map(
-        each ->
-            new NpuNode.Order(
-                id(operation, each),
-                each,
-                operation.driver(),
-                operation.purpose() == Operation.Purpose.REINSTALL,
-                operation.bootId(),
-                situation.pool().driver().rebootMethod()));
+    Optional<NpuNode.Order> order =
+        action.map(
+            each ->
+                new NpuNode.Order(
+                    id(operation, each),
+                    each,
+                    operation.driver(),
+                    operation.purpose() == Operation.Purpose.REINSTALL,
+                    operation.bootId(),
+                    situation.pool().driver().rebootMethod()));
+    return order.flatMap(next -> isSafe(situation, next) ? order : given(situation, next.id()));
+  }
+
+  /** Tells whether an agent may have heard of the order. */
+  static boolean isGiven(Situation situation, Progress at, Action action) {
+    return given(situation, id(at.operation().orElseThrow(), action)).isPresent()
+        || outcome(situation, at, action).isPresent();
+  }
+
+  /**
+   * The recorded step is not enough: the cluster may have changed since, and without an admission
+   * policy any agent can write a status.
+   */
+  private static boolean isSafe(Situation situation, NpuNode.Order order) {
+    boolean wanted =
+        order.action() == Action.REBOOT
+            || (order.driver().equals(situation.target().driver())
+                && situation.hindrance().isEmpty());
+    boolean idle = situation.node().unschedulable() && situation.holders().isEmpty();
+    return situation.target().isManaged() && wanted && (idle || order.action() == Action.PREPARE);
+  }
+
+  private static Optional<NpuNode.Order> given(Situation situation, String id) {
+    return situation.record().spec().order().filter(order -> order.id().equals(id));
   }
 
   static Optional<HostReport.Outcome> outcome(Situation situation, Progress at, Action action) {

@@ -41,7 +41,7 @@ final class Reboots {
     Optional<Blocker> blocker =
         situation
             .frozen()
-            .or(() -> inUse(situation))
+            .or(() -> Drains.inUse(situation))
             .or(() -> refusal(situation, permits, at))
             .or(() -> Upgrades.agentProblem(situation));
     if (blocker.isPresent() || !situation.node().unschedulable()) {
@@ -62,7 +62,7 @@ final class Reboots {
     NpuCluster.RebootBudget budget = situation.policies().settings().rebootBudget();
     String request = at.operation().orElseThrow().rebootRequest();
     if (needsApproval(situation, at)
-        && !situation.annotation(Names.APPROVE_REBOOT).equals(request)) {
+        && (request.isEmpty() || !situation.annotation(Names.APPROVE_REBOOT).equals(request))) {
       return Optional.of(new Blocker("ApprovalNeeded", howToApprove(situation, request)));
     } else if (at.isRecovery() && permits.recoveryHalted()) {
       return Optional.of(HALTED);
@@ -80,27 +80,38 @@ final class Reboots {
 
   /** Only the kubelet's word for a new boot counts. The clock runs while the node is away. */
   static Progress await(Situation situation, Progress recorded) {
-    Progress at = recorded.timed(situation.now(), REBOOT_TIME).blocked(Optional.empty());
+    Progress at = recorded.timed(situation.now(), REBOOT_TIME);
     if (hasRebooted(situation, at)) {
       return at.entering(Step.VALIDATING);
     }
     Optional<HostReport.Outcome> outcome = Orders.outcome(situation, at, NpuNode.Action.REBOOT);
     if (outcome.filter(each -> each.result() == HostReport.Result.FAILED).isPresent()) {
-      return at.failed(situation, Orders.blocker(outcome.get(), "RebootFailed"));
+      return at.failed(situation, Orders.blocker(outcome.get(), Failures.CANNOT_REBOOT));
     }
+    Optional<Blocker> obstacle =
+        outcome
+            .filter(each -> each.result() == HostReport.Result.BLOCKED)
+            .map(each -> Orders.blocker(each, Failures.CANNOT_REBOOT))
+            .or(() -> Drains.inUse(situation));
     return at.isOverdue(situation.now())
         ? at.failed(
             situation,
             new Blocker(
-                Failures.REBOOT_TIMED_OUT,
-                "The node has not come back with a new boot ID in 30 minutes. See its console."))
-        : at;
+                    Failures.REBOOT_TIMED_OUT,
+                    "The node has not come back with a new boot ID in 30 minutes.")
+                .adding(obstacle.map(Blocker::message).orElse("See its console.")))
+        : at.blocked(obstacle);
   }
 
+  /** An upgrade that has installed nothing may stand for a recovery whose record was deleted. */
   static boolean needsApproval(Situation situation, Progress at) {
+    boolean installedNothing =
+        Orders.outcome(situation, at, NpuNode.Action.INSTALL)
+            .filter(outcome -> outcome.reason().equals(HostReport.ALREADY_INSTALLED))
+            .isPresent();
     return at.isRecovery()
         ? situation.pool().recovery().policy() != NpuPool.Healing.AUTOMATIC
-        : situation.pool().upgrade().reboot() != NpuPool.Reboot.AUTOMATIC;
+        : situation.pool().upgrade().reboot() != NpuPool.Reboot.AUTOMATIC || installedNothing;
   }
 
   static String howToApprove(Situation situation, String request) {
@@ -111,12 +122,6 @@ final class Reboots {
   private static boolean hasRebooted(Situation situation, Progress at) {
     String boot = situation.node().bootId();
     return !boot.isEmpty() && !boot.equals(at.operation().orElseThrow().bootId());
-  }
-
-  private static Optional<Blocker> inUse(Situation situation) {
-    return Optional.of(situation.holders())
-        .filter(holders -> !holders.isEmpty())
-        .map(Drains::waitingFor);
   }
 
   private static List<Instant> recent(Situation situation, Progress at) {

@@ -48,7 +48,7 @@ final class Rest {
       return Optional.of(Operations.upgrade(situation, at, Purpose.REINSTALL));
     } else if (Health.needsRecovery(situation, host)) {
       return Optional.of(Operations.recovery(situation, at));
-    } else if (mayInstall && !target.isOnDisk(host)) {
+    } else if (situation.isUpgradable(host)) {
       return Optional.of(Operations.upgrade(situation, at, Purpose.UPGRADE));
     }
     return Optional.empty();

@@ -93,6 +93,15 @@ public record Situation(
     return node.label(Names.SKIP_UPGRADE).equalsIgnoreCase("true");
   }
 
+  boolean hasMoved() {
+    return !record.spec().pool().equals(assignment.poolName());
+  }
+
+  /** Tells whether the node lacks its driver, and an upgrade may begin. */
+  boolean isUpgradable(HostReport host) {
+    return target.isManaged() && !target.isOnDisk(host) && hindrance().isEmpty();
+  }
+
   Optional<Blocker> invalid() {
     if (!policies.clusterProblems().isEmpty()) {
       return Optional.of(

@@ -25,10 +25,14 @@ public final class Steps {
   private static Progress operate(Situation situation, Permits permits, Progress at) {
     if (at.step() == Step.UNCORDONING) {
       return situation.node().ourCordon() ? at : Rest.next(situation, at.withoutOperation());
+    } else if (at.step() == Step.REBOOTING) {
+      // Also without a pool, since the step holds a place in the whole cluster's budget.
+      return Reboots.await(situation, at);
     } else if (situation.assignment().pool().isEmpty()) {
       return withoutPool(situation, at);
-    } else if (at.step() == Step.REBOOTING) {
-      return Reboots.await(situation, at);
+    } else if (at.reach() == Reach.CORDONED && situation.hasMoved()) {
+      // Its turn was the old pool's.
+      return Withdrawal.giveBack(situation, at);
     }
     Optional<Blocker> silence = situation.silence();
     if (silence.isPresent()) {

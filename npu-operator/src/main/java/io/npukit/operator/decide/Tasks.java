@@ -45,6 +45,11 @@ final class Tasks {
         .findFirst();
   }
 
+  static String absent(Task task) {
+    return "The pod %s does not exist yet. If that lasts, the operator's log says who refuses it."
+        .formatted(task.name());
+  }
+
   static String name(Situation situation, String kind, Object... dependsOn) {
     String node = situation.node().name();
     String start = node.substring(0, Math.min(30, node.length())).replaceAll("[^a-z0-9]", "-");

@@ -34,7 +34,8 @@ final class Upgrades {
     Progress at = recorded.timed(situation.now(), INSTALL_TIME);
     Optional<HostReport.Outcome> outcome = Orders.outcome(situation, at, Action.INSTALL);
     return switch (outcome.map(HostReport.Outcome::result).orElse(Result.RUNNING)) {
-      case RUNNING -> await(situation, at.blocked(agentProblem(situation)));
+      case RUNNING ->
+          await(situation, at.blocked(Drains.inUse(situation).or(() -> agentProblem(situation))));
       case BLOCKED -> await(situation, at.blocked(Orders.blocker(outcome.orElseThrow(), "Busy")));
       case FAILED -> at.failed(situation, Orders.blocker(outcome.orElseThrow(), "InstallFailed"));
       case SUCCEEDED ->

@@ -96,7 +96,11 @@ final class Validation {
         .or(
             () ->
                 Optional.of(
-                    new Blocker("Checking", "The pod %s has not ended.".formatted(check.name()))));
+                    new Blocker(
+                        "Checking",
+                        Tasks.podOf(situation, check).isEmpty()
+                            ? Tasks.absent(check)
+                            : "The pod %s has not ended.".formatted(check.name()))));
   }
 
   private static Optional<Blocker> problemOfPlugin(Situation situation) {

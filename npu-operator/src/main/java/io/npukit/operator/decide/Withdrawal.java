@@ -19,7 +19,7 @@ final class Withdrawal {
     if (at.step() == Step.FAILED || (at.step() == Step.INSTALLING && !isStalled(situation, at))) {
       return Optional.empty();
     } else if (at.isRecovery()) {
-      return at.step() == Step.VALIDATING ? Optional.empty() : ofRecovery(situation, at);
+      return at.step() == Step.VALIDATING ? Optional.empty() : ofRecovery(situation, permits, at);
     }
     boolean outdated = !operation.driver().equals(situation.target().driver());
     if (at.reach() != Reach.CHANGED) {
@@ -33,6 +33,8 @@ final class Withdrawal {
     }
     // What is installed is seen through to its validation, but no install begins.
     return at.step().compareTo(Step.INSTALLING) < 0
+            || (at.step() == Step.INSTALLING
+                && !Orders.isGiven(situation, at, NpuNode.Action.INSTALL))
         ? Optional.of(at.suspended(hindrance.get()))
         : Optional.empty();
   }
@@ -59,7 +61,9 @@ final class Withdrawal {
     } else if (!target.isManaged()) {
       return Operations.validation(situation, at);
     } else if (hindrance.isPresent()) {
-      return at.step() == Step.FAILED ? at : at.suspended(hindrance.get());
+      return at.step() == Step.FAILED
+          ? Failures.noting(at, hindrance)
+          : at.suspended(hindrance.get());
     }
     boolean reinstall = at.operation().orElseThrow().purpose() == Purpose.REINSTALL;
     return Operations.upgrade(situation, at, reinstall ? Purpose.REINSTALL : Purpose.UPGRADE);
@@ -75,14 +79,19 @@ final class Withdrawal {
     }
     // A node does not wait for its chips' recovery until its turn in a rollout comes.
     return situation.target().isOnDisk(host)
-        || (at.reach() == Reach.NONE && Health.needsRecovery(situation, host));
+        || (at.reach() == Reach.NONE
+            && Health.needsRecovery(situation, host)
+            && !permits.recoveryHalted());
   }
 
-  private static Optional<Progress> ofRecovery(Situation situation, Progress at) {
+  private static Optional<Progress> ofRecovery(Situation situation, Permits permits, Progress at) {
     HostReport host = situation.host().orElseThrow();
     boolean rebooted = !at.operation().orElseThrow().bootId().equals(host.bootId());
     if (!rebooted && Health.isFailing(situation, host) && situation.frozen().isEmpty()) {
-      return Optional.empty();
+      // What the failing nodes have in common may be the driver that an admin is rolling back.
+      return permits.recoveryHalted() && situation.isUpgradable(host)
+          ? Optional.of(Operations.upgrade(situation, at, Purpose.UPGRADE))
+          : Optional.empty();
     }
     return Optional.of(
         at.reach() == Reach.CHANGED || (rebooted && at.reach() == Reach.CORDONED)
@@ -91,8 +100,9 @@ final class Withdrawal {
   }
 
   private static boolean isStalled(Situation situation, Progress at) {
-    return Orders.outcome(situation, at, NpuNode.Action.INSTALL)
-        .filter(outcome -> outcome.result() == HostReport.Result.BLOCKED)
-        .isPresent();
+    return !Orders.isGiven(situation, at, NpuNode.Action.INSTALL)
+        || Orders.outcome(situation, at, NpuNode.Action.INSTALL)
+            .filter(outcome -> outcome.result() == HostReport.Result.BLOCKED)
+            .isPresent();
   }
 }

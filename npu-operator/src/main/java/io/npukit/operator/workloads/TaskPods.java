@@ -54,11 +54,18 @@ public final class TaskPods {
         List.of(Names.IMAGE_PACKAGES + "/" + task.file(), INCOMING + "/" + task.source().sha256());
     // The folder is root's, so the copy runs as root, but with no capability.
     return Pods.spec(
-        Pods.container(Part.FETCH.word(), task.source().image(), "cp", files, Pods.confined(0)),
+        sized(
+            Pods.container(
+                Part.FETCH.word(), task.source().image(), "cp", files, Pods.confined(0))),
         List.of(
             new Mount(
                 "incoming", Names.INCOMING, "DirectoryOrCreate", INCOMING, Mount.Access.WRITE)),
         cluster);
+  }
+
+  /** A quota refuses pods without resources. A full node still admits one that requests none. */
+  private static JsonObject sized(JsonObject container) {
+    return Pods.set(container, "resources", Pods.resources("0", "0", "512Mi"));
   }
 
   private static JsonObject check(
@@ -75,7 +82,9 @@ public final class TaskPods {
     }
     JsonObject spec =
         Pods.spec(
-            container, task.driver() ? List.of(Mount.DEVICES, Mount.DRIVER) : List.of(), cluster);
+            sized(container),
+            task.driver() ? List.of(Mount.DEVICES, Mount.DRIVER) : List.of(),
+            cluster);
     return task.withRuntimeClass() ? Pods.set(spec, "runtimeClassName", Names.RUNTIME_CLASS) : spec;
   }
 }

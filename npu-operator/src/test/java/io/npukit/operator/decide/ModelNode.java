@@ -45,6 +45,7 @@ final class ModelNode {
   boolean needsReboot;
   boolean installFails;
   boolean agentHangs;
+  Optional<HostReport.Result> rebootRefusal = Optional.empty();
 
   private final Set<String> obeyed = new HashSet<>();
   private Optional<HostReport.Outcome> outcome = Optional.empty();
@@ -192,7 +193,24 @@ final class ModelNode {
           .as("jobs at a %s", order.action())
           .noneMatch(pod -> pod.part().isEmpty());
     }
-    if (install) {
+    if (install && onDisk.equals(order.driver().version()) && !order.reinstall()) {
+      boolean reboot = answering() < CHIPS || !loaded.equals(onDisk);
+      outcome =
+          Optional.of(
+              new HostReport.Outcome(
+                  order.id(),
+                  HostReport.Result.SUCCEEDED,
+                  reboot,
+                  HostReport.ALREADY_INSTALLED,
+                  ""));
+      return;
+    } else if (order.action() == NpuNode.Action.REBOOT && rebootRefusal.isPresent()) {
+      outcome =
+          Optional.of(
+              new HostReport.Outcome(
+                  order.id(), rebootRefusal.get(), false, "CannotReboot", "No systemctl."));
+      return;
+    } else if (install) {
       assertThat(pods).as("pods at an install").doesNotContainKey(Part.PLUGIN.word());
       journal.add("install " + order.driver().version());
       onDisk = installFails ? "" : order.driver().version();

@@ -4,14 +4,21 @@ import static io.npukit.operator.decide.ModelCluster.NEW;
 import static io.npukit.operator.decide.ModelCluster.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.operator.api.Driver;
+import io.npukit.operator.api.HostReport;
+import io.npukit.operator.api.Mode;
+import io.npukit.operator.api.Names;
+import io.npukit.operator.api.Operation;
 import io.npukit.operator.api.Part;
 import io.npukit.operator.api.Step;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The turns that take hours on a real cluster, or that are hard to bring about there. */
 class StepsTest {
@@ -139,14 +146,14 @@ class StepsTest {
   }
 
   @Test
-  void aNodeWhoseRecordIsDeletedMidwayIsStillValidatedBeforeItServes() {
+  void aNodeWhoseRecordIsDeletedMidwayStaysOutWhileAChipIsSilent() {
     runUntil(Step.VALIDATING);
     node.silent = 1;
 
     node.deleteRecord();
     cluster.settle();
 
-    assertThat(node.status.step()).isEqualTo(Step.VALIDATING);
+    assertThat(node.pods).doesNotContainKey(Part.PLUGIN.word());
     assertThat(node.unschedulable).isTrue();
   }
 
@@ -229,6 +236,142 @@ class StepsTest {
     want(NEW, "upgrade: {canarySelector: {typo: yes}}");
 
     assertThat(node.blocker()).isEqualTo("WaitingForTurn");
+  }
+
+  @Test
+  void aPodThatIsBoundBetweenTheStepAndItsOrderHoldsTheOrderBack() {
+    runUntil(Step.INSTALLING);
+
+    node.startJob("direct");
+    cluster.settle();
+
+    assertThat(node.blocker()).isEqualTo("WaitingForPods");
+    assertThat(node.spec.order()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"PREPARING", "INSTALLING", "REBOOTING"})
+  void aStatusThatAnotherWroteOrdersNoOtherPackageAndNothingUnderAJob(Step step) {
+    node.startJob("training");
+    Driver other =
+        new Driver(Mode.HOST_INSTALL, "6.6.6", Optional.empty(), "", Optional.empty(), false);
+    Operation operation =
+        new Operation(
+            "x", Operation.Purpose.UPGRADE, other, 8, Operation.Reach.CHANGED, "boot-0", "");
+    Progress written = node.progress().with(operation).entering(step);
+    node.status = NodeConditions.status(node.situation(cluster.policies(), cluster.now), written);
+
+    cluster.settle();
+
+    assertThat(node.journal).isEmpty();
+  }
+
+  @Test
+  void aNodeWhosePoolIsDeletedWhileItRebootsLeavesTheBudget() {
+    node.needsReboot = true;
+    runUntil(Step.REBOOTING);
+
+    cluster.deletePool("a");
+    node.reboot(cluster.now);
+    cluster.settle();
+
+    assertThat(node.status.step()).isEqualTo(Step.VALIDATING);
+    assertThat(node.blocker()).isEqualTo("NoPool");
+  }
+
+  @Test
+  void aRecoveryThatIsRetriedReinstallsNothing() {
+    node.startJob("training");
+    node.silent = 1;
+    want(OLD, AUTOMATIC);
+    cluster.settleAfter(Duration.ofDays(7));
+    node.endJobs();
+
+    node.retry();
+    cluster.settle();
+
+    assertThat(node.journal).containsExactly("reboot");
+  }
+
+  @Test
+  void deletingTheRecordOfARecoveryDoesNotApproveItsReboot() {
+    node.silent = 1;
+    want(OLD, "upgrade: {reboot: Automatic}, recovery: {policy: OnApproval}");
+
+    node.deleteRecord();
+    cluster.settle();
+
+    assertThat(node.blocker()).isEqualTo("ApprovalNeeded");
+    assertThat(node.journal).isEmpty();
+  }
+
+  @Test
+  void aDriverCanBeRolledBackWhileRecoveryIsHalted() {
+    cluster.setRebootBudget("haltAt: 1");
+    want(NEW, AUTOMATIC);
+    node.silent = 1;
+    cluster.settle();
+    assertThat(node.blocker()).isEqualTo("RecoveryHalted");
+    node.needsReboot = true;
+
+    want(OLD, AUTOMATIC);
+
+    assertThat(node.journal).containsExactly("install " + NEW, "install " + OLD, "reboot");
+  }
+
+  @Test
+  void aDrainingNodeThatMovesWaitsForItsTurnInTheNewPool() {
+    ModelNode first = cluster.add("b", OLD);
+    cluster.nodes.forEach(each -> each.startJob("training"));
+    cluster.setPool("b", NEW, "");
+    want(NEW, "");
+
+    node.labels.put("pool", "b");
+    cluster.settle();
+
+    assertThat(cluster.nodes).filteredOn(each -> each.unschedulable).containsExactly(first);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BLOCKED", "FAILED"})
+  void aHostThatCannotRebootSaysSoAndGoesOnAfterARebootByHand(HostReport.Result refusal) {
+    node.needsReboot = true;
+    node.rebootRefusal = Optional.of(refusal);
+    want(NEW, AUTOMATIC);
+    assertThat(node.blocker()).isEqualTo("CannotReboot");
+
+    node.reboot(cluster.now);
+    cluster.settle();
+
+    assertThat(node.status.step()).isEqualTo(Step.READY);
+  }
+
+  @Test
+  void aFailedNodeSaysWhyItsRetryDoesNotBegin() {
+    node.installFails = true;
+    want(NEW, "");
+
+    node.labels.put(Names.SKIP_UPGRADE, "true");
+    node.retry();
+    cluster.settle();
+
+    assertThat(node.blocker()).isEqualTo("InstallFailed");
+    assertThat(node.status.blockedBy().orElseThrow().message())
+        .containsOnlyOnce(Names.SKIP_UPGRADE);
+  }
+
+  @Test
+  void leavingOutANodeWhoseDrainTimedOutLetsTheRolloutGoOn() {
+    node.startJob("training");
+    want(NEW, "");
+    ModelNode next = cluster.add("a", OLD);
+    cluster.settleAfter(Duration.ofDays(7));
+    assertThat(next.loaded).isEqualTo(OLD);
+
+    node.labels.put(Names.SKIP_UPGRADE, "true");
+    cluster.settle();
+
+    assertThat(next.loaded).isEqualTo(NEW);
   }
 
   private void want(String version, String policies) {

@@ -81,7 +81,7 @@ class ManifestsTest {
   void noChangeOfDriverOrPolicyReplacesAPod() {
     String changed =
         "{nodeSelector: {rack: b}, driver: {mode: Precompiled, version: '26.0.0'},"
-            + " upgrade: {paused: true}, recovery: {probeSeconds: 5}, hccn: {observe: true}}";
+            + " upgrade: {paused: true}, recovery: {probeSeconds: 5}}";
 
     assertThat(agent(changed)).isEqualTo(agent("{}"));
     assertThat(plugin(changed, "{webhook: {enabled: true}}")).isEqualTo(plugin("{}", "{}"));

@@ -1,6 +1,7 @@
 package io.npukit.operator.agent.orders;
 
 import io.npukit.operator.api.Blocker;
+import io.npukit.operator.api.HostReport;
 import io.npukit.operator.api.HostReport.Outcome;
 import io.npukit.operator.api.HostReport.Result;
 
@@ -33,7 +34,7 @@ final class Outcomes {
         order,
         Result.SUCCEEDED,
         rebootNeeded,
-        changed ? "Installed" : "AlreadyInstalled",
+        changed ? "Installed" : HostReport.ALREADY_INSTALLED,
         rebootNeeded ? "What is on disk takes effect with a reboot." : "No reboot is needed.");
   }
 
