@@ -191,6 +191,29 @@ class DraCallsTest extends DraFixture {
   }
 
   @Test
+  void theStandInKeepsAPodWhoseCallFailsAndPreparesAgainAfterItsRestart() throws Exception {
+    StandInKubelet node = kubelet();
+    StandInDra kubelet = node.dra();
+    serve(kubelet);
+    hook =
+        call -> {
+          throw new AllocationException("Not now.");
+        };
+    assertThatThrownBy(() -> kubelet.startPod("pod", DRIVER, claim("a"))).hasMessage("Not now.");
+    assertThat(DraCheckpoint.read(kubelet.checkpointFile(), DRIVER).get(0).devices()).isEmpty();
+    assertThatThrownBy(() -> kubelet.stopPod("pod")).hasMessage("Not now.");
+
+    hook = call -> {};
+    kubelet.startPod("pod", DRIVER, claim("a"));
+    node.restart();
+    kubelet.awaitDriver(DRIVER);
+    kubelet.startPod("later", DRIVER, claim("a"));
+
+    assertThat(calls).containsExactly("prepare default/a uid-a", "prepare default/a uid-a");
+    assertThat(DraCheckpoint.read(kubelet.checkpointFile(), DRIVER).get(0).podUids()).hasSize(2);
+  }
+
+  @Test
   void podResourcesAndTheCheckpointShowASharedClaimUntilItsLastPodEnds() throws Exception {
     StandInDra kubelet = registered();
     PodResourcesClient client = closing(new PodResourcesClient(paths()));

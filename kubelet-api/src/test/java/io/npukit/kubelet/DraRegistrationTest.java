@@ -92,14 +92,14 @@ class DraRegistrationTest extends DraFixture {
 
     Files.delete(registrationSocket());
     kubelet.awaitRegistrations(2);
+    server.publish(List.of(new DeviceHealth("pool", "a", true, "")));
+    kubelet.awaitHealth(DRIVER, all -> all.size() == 1);
     int reports = kubelet.healthReports(DRIVER).size();
     Files.move(serviceSocket().getParent(), root.resolve("removed"));
 
-    eventually().until(() -> Files.exists(serviceSocket()));
+    // Only a new stream, on the new socket, brings the same report again.
     eventually().until(() -> kubelet.healthReports(DRIVER).size() > reports);
-    eventually()
-        .ignoreExceptions()
-        .until(() -> kubelet.startPod("pod", DRIVER, claim("a")).equals(List.of(received("a"))));
+    assertThat(kubelet.startPod("pod", DRIVER, claim("a"))).containsExactly(received("a"));
     awaitState(server, REGISTERED);
   }
 
