@@ -12,6 +12,12 @@ import java.util.Map;
  * host, and the JVM has ended before the container that only sleeps begins.
  */
 final class DiscoveryManifest {
+  /**
+   * As a container's first process, sleep itself would ignore SIGTERM, and systemd would wait 90 s
+   * for it at each shutdown of each node.
+   */
+  private static final String SLEEP = "trap 'exit 0' TERM; sleep " + Integer.MAX_VALUE + " & wait";
+
   private DiscoveryManifest() {}
 
   static JsonObject daemonSet(
@@ -25,12 +31,7 @@ final class DiscoveryManifest {
             List.of("discover", "-output=" + Pods.TERMINATION_LOG),
             Pods.confined(Pods.NOBODY));
     JsonObject sleep =
-        Pods.container(
-            "sleep",
-            image,
-            "sleep",
-            List.of(Integer.toString(Integer.MAX_VALUE)),
-            Pods.confined(Pods.NOBODY));
+        Pods.container("sleep", image, "sh", List.of("-c", SLEEP), Pods.confined(Pods.NOBODY));
     // The larger of the two requests is held on every node for good.
     Pods.set(discover, "resources", Pods.resources("1m", "16Mi", "256Mi"));
     Pods.set(sleep, "resources", Pods.resources("1m", "16Mi", "32Mi"));
@@ -41,7 +42,6 @@ final class DiscoveryManifest {
             Ownership.labels(Part.DISCOVERY.word()),
             owners),
         Map.of(),
-        // As a container's first process, sleep ignores SIGTERM.
         Pods.set(
             Pods.spec(sleep, List.of(), cluster),
             "initContainers",
