@@ -70,6 +70,18 @@ class ArchiveIT {
   void theRuntimeHasAllThatSealingAndTheApiServerNeed() throws Exception {
     try (ControlPlane plane = ControlPlane.start()) {
       plane.apply("{apiVersion: v1, kind: Node, metadata: {name: node1}}");
+      // This cluster lacks the operator and its CRDs, as it does while a mirror is being filled.
+      assertThat(
+              expect(
+                      0,
+                      rig.environment,
+                      home.resolve("bin/npukit"),
+                      "plan",
+                      "--images",
+                      "--kubeconfig=" + plane.kubeconfig(),
+                      "-f=" + Release.CHECKOUT.resolve("deploy/examples/two-pools.yaml"))
+                  .lines())
+          .contains("npukit:" + Release.VERSION);
       rig.environment.put("NODE_NAME", "node1");
       command("cert-importer", "-n", "-kubeConfig=" + plane.kubeconfig());
 
