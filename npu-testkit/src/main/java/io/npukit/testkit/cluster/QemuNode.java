@@ -17,8 +17,9 @@ import java.util.stream.Stream;
  * and runc, with BusyBox and a Java runtime of this JVM's version. It goes, and its disk with it,
  * when this is closed or the JVM dies. {@link #bootWithSystemd} gives a Debian system instead.
  *
- * <p>The guest can reach only the API server. Pods must set {@code hostNetwork: true} and use
- * {@link #image()}. Emulation is slow: share one node among tests, and wait on conditions.
+ * <p>The guest can reach only the API server. Pods must use {@link #image()}, and on a node without
+ * systemd set {@code hostNetwork: true}. Emulation is slow: share one node among tests, and wait on
+ * conditions.
  *
  * <p>Thread-safe. Every failure is a {@link ClusterException}.
  */
@@ -33,6 +34,16 @@ public final class QemuNode implements AutoCloseable {
       rm -f $socket
       systemctl start kubelet
       until [ -S $socket ]; do sleep 1; done
+      """;
+
+  // After a reset within one QEMU, the kernel can crawl for minutes. So each boot has a new
+  // process,
+  // and the disk is a copy that outlasts it.
+  private static final String BOOT_AGAIN_AND_AGAIN =
+      """
+      cp --sparse=always --no-preserve=mode image/root.img root.img || exit
+      while setpriv --pdeathsig KILL "$@"; do :; done
+      exit 1
       """;
 
   private final Workspace workspace = new Workspace("node");
@@ -57,7 +68,8 @@ public final class QemuNode implements AutoCloseable {
    * Does as {@link #boot(ControlPlane)}, for a node that is a small Debian 12 with systemd as PID
    * 1. It has bash, the GNU tools, {@code useradd} and {@code chattr}, a {@code noexec} {@code
    * /tmp}, and no Java. The kubelet and containerd are the units of those names, and the journal
-   * shows up in {@link #logTails}. It needs Kubernetes 1.25 or later.
+   * shows up in {@link #logTails}. Its pods may have a network of their own, from which they reach
+   * the API server's Service. It needs Kubernetes 1.25 or later.
    */
   public static QemuNode bootWithSystemd(ControlPlane controlPlane) {
     return boot(controlPlane, new QemuNode(true));
@@ -100,16 +112,17 @@ public final class QemuNode implements AutoCloseable {
   private List<String> qemuCommand(Path qemu, int cpus, int apiPort) {
     String relay = "tcp:%s-cmd:image/busybox nc 127.0.0.1 %s".formatted(RELAY_ADDRESS, apiPort);
     String kernelOptions = "console=ttyS0 quiet mitigations=off no_timer_check npukit.guest";
+    String disk = withSystemd ? "file=root.img,cache=unsafe" : "file=image/root.img,snapshot=on";
     return Stream.of(
-            List.of(qemu.toString(), "-nodefaults", "-display", "none"),
+            withSystemd ? List.of("sh", "-c", BOOT_AGAIN_AND_AGAIN, "sh") : List.<String>of(),
+            List.of(qemu.toString(), "-nodefaults", "-display", "none", "-no-reboot"),
             List.of("-accel", "tcg", "-cpu", "max", "-smp", Integer.toString(cpus), "-m", "3G"),
             List.of("-kernel", "image/vmlinuz", "-initrd", "image/initrd.img"),
-            // Where a reboot does not end QEMU, one after a panic would hide the panic.
-            withSystemd
-                ? List.of("-append", kernelOptions)
-                : List.of("-append", kernelOptions + " panic=-1", "-no-reboot"),
-            List.of("-serial", "file:console.log"),
-            List.of("-drive", "file=image/root.img,format=raw,if=virtio,snapshot=on"),
+            // Where the guest boots again, a reboot after a panic would hide the panic.
+            List.of("-append", kernelOptions + (withSystemd ? "" : " panic=-1")),
+            List.of("-chardev", "file,id=console,path=console.log,append=on"),
+            List.of("-serial", "chardev:console"),
+            List.of("-drive", disk + ",format=raw,if=virtio"),
             List.of("-virtfs", "local,path=share,mount_tag=share,security_model=none"),
             List.of("-nic", "user,model=virtio-net-pci,restrict=on,ipv6=off,guestfwd=" + relay))
         .flatMap(List::stream)
