@@ -40,7 +40,10 @@ public final class SimulatedPackage {
     return new SimulatedPackage("firmware", version, false, false);
   }
 
-  /** Returns Ascend Docker Runtime, whose program only passes its arguments on to runc. */
+  /**
+   * Returns Ascend Docker Runtime. Its program runs only in a guest, where it adds the device nodes
+   * that {@code ASCEND_VISIBLE_DEVICES} asks for and calls runc.
+   */
   public static SimulatedPackage runtime(String version) {
     return new SimulatedPackage("runtime", version, false, false);
   }
@@ -110,7 +113,8 @@ public final class SimulatedPackage {
   }
 
   private void addRuntime(Tree files) {
-    files.script("Ascend-Docker-Runtime/ascend-docker-runtime", "#!/bin/sh\nexec runc \"$@\"\n");
+    files.script(
+        "Ascend-Docker-Runtime/ascend-docker-runtime", Tree.resource("ascend-docker-runtime"));
     files.write(
         "Ascend-Docker-Runtime/ascend_docker_runtime_install.info", "version=v" + version + "\n");
   }
