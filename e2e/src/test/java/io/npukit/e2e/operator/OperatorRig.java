@@ -63,6 +63,7 @@ public final class OperatorRig extends ClusterAdmin implements BeforeAllCallback
   private final FakeRegistry registry = new FakeRegistry();
   private final Map<String, SimulatedNode> nodes = new ConcurrentHashMap<>();
   private final ScheduledExecutorService kubelets = Executors.newScheduledThreadPool(4);
+  private Duration patience = PATIENCE;
   private ControlPlane plane;
   private Api api;
   private Accounts accounts;
@@ -92,6 +93,12 @@ public final class OperatorRig extends ClusterAdmin implements BeforeAllCallback
    */
   public static OperatorRig apiServerAlone() {
     return new OperatorRig(false, false);
+  }
+
+  /** Gives each wait for the cluster another limit than {@link #PATIENCE}. */
+  public OperatorRig waitingAtMost(Duration limit) {
+    patience = limit;
+    return this;
   }
 
   @Override
@@ -220,7 +227,7 @@ public final class OperatorRig extends ClusterAdmin implements BeforeAllCallback
 
   @Override
   public <T> T awaitValue(String what, Supplier<Optional<T>> value, String... about) {
-    return awaitValue(PATIENCE, what, value, about);
+    return awaitValue(patience, what, value, about);
   }
 
   /** Does so with another limit. */
