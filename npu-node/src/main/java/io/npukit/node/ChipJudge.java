@@ -22,6 +22,9 @@ record ChipJudge(NodeState node, Occupancy occupancy, Instant now) {
 
   static final String NOT_READ_YET = "its health has not been read yet";
 
+  static final String LEFT_TO_CLAIM =
+      "a ResourceClaim from a time with -dra holds it; it is offered again when the claim's pods have ended";
+
   private record Verdict(Availability availability, String reason) {}
 
   ChipJudge(NodeState node, Instant now) {
@@ -42,6 +45,11 @@ record ChipJudge(NodeState node, Occupancy occupancy, Instant now) {
               spared ? Availability.DRAINING : Availability.WITHDRAWN, reset.orElseThrow().text());
     } else if (verdict.availability() == Availability.DRAINING && !inUse(record)) {
       verdict = new Verdict(Availability.WITHDRAWN, verdict.reason());
+    }
+    if (verdict.availability().listedHealthy()
+        && !node.settings().has(NodeSettings.Option.DRA)
+        && occupancy.ledger().claimed().contains(id)) {
+      verdict = new Verdict(Availability.UNLISTED, LEFT_TO_CLAIM);
     }
     Integer numaNode = node.survey().host().numaNodes().get(id);
     return new ChipStatus(

@@ -54,6 +54,11 @@ public record ChipStatus(
     return chip.physicalId();
   }
 
+  /** Returns whether it is unlisted only because a claim holds it, to which it is healthy. */
+  public boolean isLeftToClaim() {
+    return reason.equals(ChipJudge.LEFT_TO_CLAIM);
+  }
+
   /** Returns the worst level among the active faults. */
   public FaultLevel level() {
     return faults.stream().map(Fault::level).max(Comparator.naturalOrder()).orElse(FaultLevel.NONE);

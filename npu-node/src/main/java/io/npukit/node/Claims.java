@@ -29,6 +29,10 @@ final class Claims {
           own.contains(chip)
               ? Optional.empty()
               : grant.isOfWholeChips() ? node.whyUnfitWhole(chip) : node.whyUnfit(chip);
+      if (ledger.claimed().contains(chip)) {
+        return Optional.of(
+            node.nameOf(chip) + " is held by a ResourceClaim. Try again when its pods have ended");
+      }
       objection = objection.or(() -> tooManyCores(state, node, grant, others, chip));
       objection = objection.or(() -> heldWhole(node, grant, others, chip));
       if (objection.isPresent()) {

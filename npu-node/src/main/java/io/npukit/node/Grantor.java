@@ -1,6 +1,7 @@
 package io.npukit.node;
 
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.ledger.Claim;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.vnpu.Slice;
 import java.io.IOException;
@@ -39,6 +40,25 @@ record Grantor(NodeStore store, Saver saver, Supplier<Optional<VnpuKeeper>> vnpu
           "Cannot make a vNPU %s on %s. %s"
               .formatted(template, store.snapshot().nameOf(chip), e.getMessage()));
     }
+  }
+
+  void prepare(Claim claim) throws RefusalException {
+    boolean repeated =
+        store.state().tenancy().ledger().find(claim).filter(Claim::isPrepared).isPresent();
+    store.prepare(claim);
+    try {
+      saver.save();
+    } catch (IOException e) {
+      if (!repeated) {
+        store.apply(new Input.ClaimRevoked(claim));
+      }
+      throw new RefusalException("it cannot be recorded. " + e.getMessage());
+    }
+  }
+
+  void unprepare(Claim claim) throws IOException {
+    store.apply(new Input.ClaimUnprepared(claim));
+    saver.save();
   }
 
   private void record(Grant grant) throws RefusalException {

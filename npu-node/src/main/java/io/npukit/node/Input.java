@@ -8,8 +8,10 @@ import io.npukit.dcmi.Reading;
 import io.npukit.dcmi.Severity;
 import io.npukit.dcmi.Vnpu;
 import io.npukit.dcmi.VnpuId;
+import io.npukit.node.ledger.Claim;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Holding;
+import io.npukit.node.ledger.ListedClaim;
 import io.npukit.node.ledger.ListedPod;
 import io.npukit.node.ledger.PodFacts;
 import io.npukit.node.ledger.Token;
@@ -93,6 +95,24 @@ sealed interface Input {
 
   /** A grant could not be carried out, so the container did not get it. */
   record Revoked(Grant grant) implements FromPods {}
+
+  /** The kubelet asked for a ResourceClaim, which it will also have unprepared some day. */
+  record ClaimAsked(Claim claim) implements FromPods {}
+
+  /** A ResourceClaim's devices are known. It gets them unless {@link ClaimRules} objects. */
+  record ClaimPrepared(Claim claim) implements FromPods {}
+
+  /** A ResourceClaim's devices could not be recorded, so it did not get them. */
+  record ClaimRevoked(Claim claim) implements FromPods {}
+
+  /** A ResourceClaim's last pod on this node has ended. */
+  record ClaimUnprepared(Claim claim) implements FromPods {}
+
+  /** The kubelet's DRA checkpoint was read. */
+  record ClaimsCheckpointed(List<Claim> claims) implements FromPods {}
+
+  /** The kubelet's pod resources showed these uses of ResourceClaims. */
+  record ClaimsListed(List<ListedClaim> claims) implements FromPods {}
 
   /** The list of separated chips in Kubernetes was read or written. */
   record SeparationsShown(Set<PhysicalId> chips) implements FromAdmin {}

@@ -7,6 +7,8 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.VnpuId;
+import io.npukit.node.ledger.Claim;
+import io.npukit.node.ledger.ClaimName;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.Owner;
@@ -46,6 +48,31 @@ final class LedgerFormat implements StateFile.Format<Ledger> {
     JsonArray grants = new JsonArray();
     ledger.grants().forEach(grant -> grants.add(encode(grant)));
     into.add("grants", grants);
+    if (!ledger.claims().isEmpty()) {
+      JsonArray claims = new JsonArray();
+      ledger.claims().forEach(claim -> claims.add(encode(claim)));
+      into.add("claims", claims);
+    }
+  }
+
+  private static JsonObject encode(Claim claim) {
+    JsonObject json = new JsonObject();
+    json.addProperty("namespace", claim.name().namespace());
+    json.addProperty("name", claim.name().name());
+    claim.uid().ifPresent(uid -> json.addProperty("uid", uid));
+    JsonArray devices = new JsonArray();
+    for (Claim.Use use : claim.uses()) {
+      JsonObject device = new JsonObject();
+      device.addProperty("pool", use.pool());
+      device.addProperty("token", key(use.token()));
+      JsonArray requests = new JsonArray();
+      use.requests().forEach(requests::add);
+      device.add("requests", requests);
+      device.addProperty("adminAccess", use.adminAccess());
+      devices.add(device);
+    }
+    json.add("devices", devices);
+    return json;
   }
 
   private static JsonObject encode(Grant grant) {
@@ -70,7 +97,30 @@ final class LedgerFormat implements StateFile.Format<Ledger> {
     for (JsonElement element : field(json, "grants").getAsJsonArray()) {
       grants.add(grant(element.getAsJsonObject()));
     }
-    return new Ledger(grants);
+    List<Claim> claims = new ArrayList<>();
+    if (json.has("claims")) {
+      json.getAsJsonArray("claims").forEach(claim -> claims.add(claim(claim.getAsJsonObject())));
+    }
+    return new Ledger(grants, claims);
+  }
+
+  private static Claim claim(JsonObject json) {
+    List<Claim.Use> uses = new ArrayList<>();
+    for (JsonElement element : field(json, "devices").getAsJsonArray()) {
+      JsonObject device = element.getAsJsonObject();
+      uses.add(
+          new Claim.Use(
+              text(device, "pool"),
+              token(text(device, "token")),
+              field(device, "requests").getAsJsonArray().asList().stream()
+                  .map(JsonElement::getAsString)
+                  .toList(),
+              field(device, "adminAccess").getAsBoolean()));
+    }
+    return new Claim(
+        new ClaimName(text(json, "namespace"), text(json, "name")),
+        json.has("uid") ? Optional.of(text(json, "uid")) : Optional.empty(),
+        uses);
   }
 
   private static Grant grant(JsonObject json) {

@@ -11,6 +11,7 @@ import io.npukit.node.policy.PolicyKeeper;
 import io.npukit.node.vnpu.Slice;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,6 +34,7 @@ public final class LiveNode implements AutoCloseable {
   private final PolicyKeeper policy;
   private final NodeAdmin admin;
   private final Grantor grantor;
+  private final NodeClaims claims;
   private final DriverMonitor monitor;
   private final Object granting = new Object();
   private final List<Thread> threads = new CopyOnWriteArrayList<>();
@@ -60,6 +62,7 @@ public final class LiveNode implements AutoCloseable {
             next -> writer.apply(new Input.PolicyChanged(next)));
     this.admin = new NodeAdmin(writer, saver, policy);
     this.grantor = new Grantor(writer, saver, monitor::vnpus);
+    this.claims = new NodeClaims(writer, grantor);
     folder.ifPresent(files -> run("state", () -> files.keepSaved(writer)));
     if (!stored.holds().paused()) {
       run("driver", monitor);
@@ -87,6 +90,11 @@ public final class LiveNode implements AutoCloseable {
     return admin;
   }
 
+  /** Returns the record of ResourceClaims. */
+  public NodeClaims claims() {
+    return claims;
+  }
+
   /** Returns the counts of what this process has done. */
   public Tally tally() {
     return store.tally();
@@ -101,7 +109,9 @@ public final class LiveNode implements AutoCloseable {
   public Set<Tenant> tenants() {
     NodeSnapshot now = store.snapshot();
     boolean scheduled = settings().has(NodeSettings.Option.FOLLOWS_PODS);
-    return new Tenants(now.occupancy(), now.slices(), scheduled).of(listedPods());
+    Set<Tenant> tenants = new HashSet<>(claims.tenants());
+    tenants.addAll(new Tenants(now.occupancy(), now.slices(), scheduled).of(listedPods()));
+    return Set.copyOf(tenants);
   }
 
   /** Returns the node as it is now. */

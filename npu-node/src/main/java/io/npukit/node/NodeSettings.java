@@ -21,6 +21,8 @@ public final class NodeSettings {
     HOT_RESET,
     /** The kubelet counts cores, and vNPUs are made for pods and destroyed after them. */
     DYNAMIC_VNPUS,
+    /** ResourceClaims get the chips. Without this, a chip that one still holds is not listed. */
+    DRA,
     /** Containers also get the device nodes of a FusionDirector edge station. */
     EDGE
   }

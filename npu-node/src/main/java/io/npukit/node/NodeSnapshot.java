@@ -2,6 +2,7 @@ package io.npukit.node;
 
 import io.npukit.allocator.Machine;
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.dcmi.Vnpu;
 import io.npukit.node.ledger.Occupancy;
 import io.npukit.node.reset.ResetStatus;
 import io.npukit.node.vnpu.Slice;
@@ -50,6 +51,15 @@ public record NodeSnapshot(
     return listed().stream()
         .filter(chip -> chip.vnpus().isEmpty())
         .filter(chip -> slices.stream().noneMatch(slice -> slice.chip().equals(chip.id())))
+        .toList();
+  }
+
+  /**
+   * Returns a chip's vNPUs, but for those that were made for a pod and are not for others to take.
+   */
+  public List<Vnpu> staticVnpus(ChipStatus chip) {
+    return chip.vnpus().stream()
+        .filter(vnpu -> slices.stream().noneMatch(slice -> slice.is(vnpu)))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package io.npukit.node;
 
+import io.npukit.node.ledger.Claim;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Optional;
@@ -49,6 +50,20 @@ final class NodeStore {
     if (objection.isPresent()) {
       throw new RefusalException(objection.get() + ".");
     }
+  }
+
+  /**
+   * Records a ResourceClaim's devices, in one step with their check.
+   *
+   * @throws RefusalException if it must not get them
+   */
+  synchronized void prepare(Claim claim) throws RefusalException {
+    Instant now = clock.instant();
+    Optional<String> objection = ClaimRules.objection(state, claim, now);
+    if (objection.isPresent()) {
+      throw new RefusalException(objection.get() + ".");
+    }
+    apply(new Input.ClaimPrepared(claim), now);
   }
 
   /** Waits until the snapshot differs from {@code seen}, and returns the latest. */

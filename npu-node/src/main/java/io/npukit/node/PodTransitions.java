@@ -1,10 +1,12 @@
 package io.npukit.node;
 
 import io.npukit.dcmi.PhysicalId;
+import io.npukit.node.ledger.Claim;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Tenancy;
 import io.npukit.node.ledger.Token;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -42,6 +44,34 @@ final class PodTransitions {
     }
     if (input instanceof Input.Revoked revocation) {
       return state.with(tenancy.revoked(revocation.grant()));
+    }
+    return stepOfClaims(state, input, now);
+  }
+
+  private static NodeState stepOfClaims(NodeState state, Input.FromPods input, Instant now) {
+    Tenancy tenancy = state.tenancy();
+    if (input instanceof Input.ClaimsListed listing) {
+      return state.with(tenancy.withListedClaims(listing.claims(), now));
+    }
+    if (input instanceof Input.ClaimsCheckpointed checkpoint) {
+      return state.with(tenancy.withCheckpointedClaims(checkpoint.claims(), now));
+    }
+    if (input instanceof Input.ClaimAsked asked) {
+      return state.with(tenancy.asked(asked.claim()));
+    }
+    if (input instanceof Input.ClaimPrepared prepared) {
+      Claim claim = prepared.claim();
+      // The kubelet asks for a refused claim again and again, which must not keep a reset away.
+      return ClaimRules.objection(state, claim, now).isPresent()
+          ? state
+          : state.with(state.resets().yieldingTo(claim.chips(), now)).with(tenancy.prepared(claim));
+    }
+    if (input instanceof Input.ClaimRevoked revoked) {
+      return state.with(
+          tenancy.prepared(new Claim(revoked.claim().name(), revoked.claim().uid(), List.of())));
+    }
+    if (input instanceof Input.ClaimUnprepared ended) {
+      return state.with(tenancy.unprepared(ended.claim(), now));
     }
     throw new IllegalArgumentException("No transition for " + input);
   }

@@ -97,7 +97,7 @@ final class StateFolder {
     } catch (IOException e) {
       if (!failing && !Thread.currentThread().isInterrupted()) {
         LOG.error(
-            "{} Until then, pods that need an alias are refused, and so are new vNPUs and resets.",
+            "{} Until then, pods that need an alias are refused, and so are claims, new vNPUs and resets.",
             e.getMessage());
       }
       return false;

@@ -67,7 +67,7 @@ final class Offers {
       forEachAlias(node, node.whole(), tokensOf(offers, catalogue.chips())::put);
     }
     for (ChipStatus chip : node.listed()) {
-      for (Vnpu vnpu : staticVnpus(node, chip)) {
+      for (Vnpu vnpu : node.staticVnpus(chip)) {
         catalogue
             .vnpus(vnpu.template())
             .ifPresent(it -> tokensOf(offers, it).put(Token.vnpu(chip.id(), vnpu.id()), chip));
@@ -100,7 +100,7 @@ final class Offers {
             "%s is not offered: -use310PMixedInsert has no resource for its card model."
                 .formatted(node.nameOf(chip.id())));
       }
-      for (Vnpu vnpu : staticVnpus(node, chip)) {
+      for (Vnpu vnpu : node.staticVnpus(chip)) {
         if (catalogue.vnpus(vnpu.template()).isEmpty()) {
           omissions.add(
               "The vNPU %d of %s is not offered: its template \"%s\" has no resource name. Make it again from another template."
@@ -117,13 +117,6 @@ final class Offers {
         tokens.put(Token.replica(chip.id(), index), chip);
       }
     }
-  }
-
-  /** A vNPU that was made for a pod in dynamic mode is not for others to take. */
-  private static List<Vnpu> staticVnpus(NodeSnapshot node, ChipStatus chip) {
-    return chip.vnpus().stream()
-        .filter(vnpu -> node.slices().stream().noneMatch(slice -> slice.is(vnpu)))
-        .toList();
   }
 
   private static void forEachAlias(

@@ -29,6 +29,11 @@ public final class Idleness {
 
   /** Returns why the chip cannot be taken for idle. */
   public Optional<String> objection(PhysicalId chip) {
+    for (Claim claim : occupancy.ledger().claims()) {
+      if (claim.chips().contains(chip)) {
+        return Optional.of("the claim " + claim.name() + " has it");
+      }
+    }
     Aliases aliases = occupancy.aliases();
     for (PodFacts pod : livePods()) {
       if (pod.named().contains(chip) || occupancy.ledger().of(pod.uid()).chips().contains(chip)) {

@@ -11,23 +11,30 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
- * The grants in force.
+ * The grants and the claims in force. A selection of grants leaves the claims as they are.
  *
  * @param grants oldest first. Two may share a token: a container inherits those of an init
  *     container, and a kubelet that has lost its checkpoint hands them out again.
+ * @param claims the ResourceClaims, which last until they are unprepared
  */
-public record Ledger(List<Grant> grants) {
+public record Ledger(List<Grant> grants, List<Claim> claims) {
   /** No grants. */
   public static final Ledger EMPTY = new Ledger(List.of());
 
-  /** Copies the list. */
+  /** Copies the lists. */
   public Ledger {
     grants = List.copyOf(grants);
+    claims = List.copyOf(claims);
+  }
+
+  /** Creates a ledger without claims. */
+  public Ledger(List<Grant> grants) {
+    this(grants, List.of());
   }
 
   /** Returns the grants that pass the test. */
   public Ledger where(Predicate<Grant> test) {
-    return new Ledger(grants.stream().filter(test).toList());
+    return new Ledger(grants.stream().filter(test).toList(), claims);
   }
 
   /** Returns one pod's grants. */
@@ -78,7 +85,7 @@ public record Ledger(List<Grant> grants) {
       }
     }
     next.add(added);
-    return new Ledger(next);
+    return new Ledger(next, claims);
   }
 
   /** Returns the same grants, left to the kubelet's word until the API server shows their pods. */
@@ -86,6 +93,43 @@ public record Ledger(List<Grant> grants) {
     return new Ledger(
         grants.stream()
             .map(grant -> new Grant(grant.owner(), Optional.empty(), grant.pairs()))
-            .toList());
+            .toList(),
+        claims);
+  }
+
+  /** Returns this ledger's record of the same claim. */
+  public Optional<Claim> find(Claim claim) {
+    return claims.stream().filter(claim::isSameAs).findFirst();
+  }
+
+  /** Returns the chips that claims hold, whole or in part, in order. */
+  public Set<PhysicalId> claimed() {
+    Set<PhysicalId> chips = new TreeSet<>();
+    claims.forEach(claim -> chips.addAll(claim.chips()));
+    return chips;
+  }
+
+  /** Adds a claim, or replaces its record. */
+  Ledger withClaim(Claim claim) {
+    List<Claim> next = new ArrayList<>(claims);
+    find(claim).ifPresentOrElse(old -> next.set(next.indexOf(old), claim), () -> next.add(claim));
+    return new Ledger(grants, next);
+  }
+
+  /**
+   * Adds a claim, unless its record tells as much. Pod resources tell neither UIDs nor requests.
+   */
+  Ledger completedBy(Claim shown) {
+    Optional<Claim> known = find(shown);
+    boolean better =
+        known.isEmpty()
+            || (shown.isPrepared()
+                && (!known.get().isPrepared()
+                    || (known.get().uid().isEmpty() && shown.uid().isPresent())));
+    return better ? withClaim(shown) : this;
+  }
+
+  Ledger withoutClaim(Claim claim) {
+    return new Ledger(grants, claims.stream().filter(other -> !other.isSameAs(claim)).toList());
   }
 }

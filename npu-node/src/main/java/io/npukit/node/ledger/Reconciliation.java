@@ -26,7 +26,7 @@ record Reconciliation(Evidence before, Evidence now, Set<Grant> recent) {
     }
     List<Grant> kept = new ArrayList<>();
     next.grants().forEach(grant -> follow(grant).ifPresent(kept::add));
-    return new Ledger(kept);
+    return new Ledger(kept, ledger.claims());
   }
 
   /** An entry that we have seen before may be older than a grant, so it never overrides one. */

@@ -22,19 +22,22 @@ public final class Tenancy {
   private final Ledger ledger;
   private final Evidence evidence;
   private final Map<Grant, Instant> grantedAt;
+  private final ClaimEvidence claims;
 
-  private Tenancy(Ledger ledger, Evidence evidence, Map<Grant, Instant> grantedAt) {
+  private Tenancy(
+      Ledger ledger, Evidence evidence, Map<Grant, Instant> grantedAt, ClaimEvidence claims) {
     this.ledger = ledger;
     this.evidence = evidence;
     this.grantedAt = grantedAt;
+    this.claims = claims;
   }
 
   /** Starts from a stored ledger. */
   public static Tenancy of(Ledger stored) {
-    return new Tenancy(stored, Evidence.NONE, Map.of());
+    return new Tenancy(stored, Evidence.NONE, Map.of(), ClaimEvidence.NONE);
   }
 
-  /** Returns the grants in force. */
+  /** Returns the grants and the claims in force. */
   public Ledger ledger() {
     return ledger;
   }
@@ -48,12 +51,60 @@ public final class Tenancy {
   public Tenancy granted(Grant grant, Instant now) {
     Map<Grant, Instant> times = new HashMap<>(grantedAt);
     times.put(grant, now);
-    return new Tenancy(ledger.with(grant), evidence, Map.copyOf(times));
+    return new Tenancy(ledger.with(grant), evidence, Map.copyOf(times), claims);
   }
 
   /** Takes back a grant that the kubelet was never told of. */
   public Tenancy revoked(Grant grant) {
-    return new Tenancy(ledger.where(other -> !other.equals(grant)), evidence, grantedAt);
+    return new Tenancy(ledger.where(other -> !other.equals(grant)), evidence, grantedAt, claims);
+  }
+
+  /** Notes a claim that the kubelet asks for, unless it is known. */
+  public Tenancy asked(Claim claim) {
+    return with(ledger.completedBy(claim), claims);
+  }
+
+  /** Records a claim as it is given. */
+  public Tenancy prepared(Claim claim) {
+    return with(ledger.withClaim(claim), claims);
+  }
+
+  /** Ends a claim, whether or not it is known. */
+  public Tenancy unprepared(Claim claim, Instant now) {
+    return with(ledger.withoutClaim(claim), claims.withEnd(claim.name(), now));
+  }
+
+  /** Takes in all claims of the kubelet's DRA checkpoint. */
+  public Tenancy withCheckpointedClaims(List<Claim> shown, Instant now) {
+    return with(claims.restore(ledger, shown, now), claims.withCheckpoint(shown));
+  }
+
+  /** Takes in all claims of the kubelet's pod resources. */
+  public Tenancy withListedClaims(List<ListedClaim> listed, Instant now) {
+    return with(
+        claims.restore(ledger, listed.stream().map(ListedClaim::claim).toList(), now),
+        claims.withListing(listed));
+  }
+
+  /**
+   * Returns the containers that the kubelet last listed with claims, each with every device that
+   * those hold.
+   */
+  public Set<Tenant> claimTenants() {
+    Set<Tenant> tenants = new HashSet<>();
+    for (ListedClaim listed : claims.listing()) {
+      for (Token token : ledger.find(listed.claim()).map(Claim::held).orElse(Set.of())) {
+        tenants.add(new Tenant(listed.pod(), listed.container(), token.namesake(), token.vnpu()));
+      }
+    }
+    return Set.copyOf(tenants);
+  }
+
+  /** Returns the claims that none of the kubelet's records show; none while it does not answer. */
+  public List<Claim> unshownClaims() {
+    return evidence.reach().listedAt().isEmpty()
+        ? List.of()
+        : ledger.claims().stream().filter(claim -> !claims.shows(claim)).toList();
   }
 
   /** Takes in all entries of the kubelet's checkpoint. */
@@ -73,7 +124,8 @@ public final class Tenancy {
 
   /** Notes that the checkpoint is there, and cannot be read. Its last entries stand. */
   public Tenancy withoutCheckpoint() {
-    return new Tenancy(ledger, evidence.withReach(evidence.reach().listedAt(), true), grantedAt);
+    return new Tenancy(
+        ledger, evidence.withReach(evidence.reach().listedAt(), true), grantedAt, claims);
   }
 
   /** Notes that the pod resources cannot be read. Their last answer stands. */
@@ -81,7 +133,8 @@ public final class Tenancy {
     return new Tenancy(
         ledger,
         evidence.withReach(Optional.empty(), evidence.reach().checkpointFails()),
-        grantedAt);
+        grantedAt,
+        claims);
   }
 
   /** Returns what the sources say against taking something for idle. */
@@ -122,10 +175,16 @@ public final class Tenancy {
     return new Occupancy(ledger, aliases, held, evidence.pods(), !unexplained.isEmpty());
   }
 
+  private Tenancy with(Ledger next, ClaimEvidence shown) {
+    return next.equals(ledger) && shown.equals(claims)
+        ? this
+        : new Tenancy(next, evidence, grantedAt, shown);
+  }
+
   private Tenancy checkedAgainst(Evidence next, Instant now) {
     Map<Grant, Instant> recent = recent(now);
     return new Tenancy(
-        new Reconciliation(evidence, next, recent.keySet()).apply(ledger), next, recent);
+        new Reconciliation(evidence, next, recent.keySet()).apply(ledger), next, recent, claims);
   }
 
   private Map<Grant, Instant> recent(Instant now) {

@@ -165,7 +165,7 @@ record ChipPlanner(NodeSnapshot node, DeviceType type, List<BoundPod> pods, Plac
     free.removeAll(claims.own().chips());
     Set<PhysicalId> wished = node.occupancy().aliases().chipsOf(question.offered());
     wished.retainAll(free);
-    Set<PhysicalId> allowed = ChipViews.hidesChips(node.occupancy()) ? wished : free;
+    Set<PhysicalId> allowed = node.occupancy().hidesChips() ? wished : free;
     Choice choice = placer.choose(node, List.of(wished, allowed), fixed, question.size());
     if (choice instanceof Choice.Impossible impossible) {
       throw new RefusalException(

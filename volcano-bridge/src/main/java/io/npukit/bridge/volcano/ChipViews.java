@@ -74,26 +74,15 @@ final class ChipViews {
         .orElse(SuperPodSlot.UNKNOWN);
   }
 
-  /** Returns whether a pod runs on chips that no source names. Any chip may be one of them. */
-  static boolean hidesChips(Occupancy occupancy) {
-    return livePods(occupancy).stream()
-        .anyMatch(
-            pod ->
-                pod.stage() == PodFacts.Stage.STARTED
-                    && pod.requested() > 0
-                    && pod.named().isEmpty()
-                    && occupancy.ledger().of(pod.uid()).isEmpty());
-  }
-
   /** Returns whether every source has had its first say. */
   static boolean isComplete(NodeSnapshot node) {
-    return !hidesChips(node.occupancy())
+    return !node.occupancy().hidesChips()
         && node.listed().stream().allMatch(chip -> chip.addressing().isPresent());
   }
 
   private static ChipSet free(NodeSnapshot node) {
     Occupancy occupancy = node.occupancy();
-    if (occupancy.pods().isEmpty() || hidesChips(occupancy)) {
+    if (occupancy.pods().isEmpty() || occupancy.hidesChips()) {
       return ChipSet.of();
     }
     ChipSet free =
