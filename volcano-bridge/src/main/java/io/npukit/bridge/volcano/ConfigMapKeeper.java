@@ -1,9 +1,12 @@
 package io.npukit.bridge.volcano;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
+import io.npukit.kube.WriteBudget;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.volcano.ChipFault;
@@ -211,12 +214,12 @@ final class ConfigMapKeeper implements AutoCloseable {
 
     @Override
     public void listed(List<JsonObject> objects) {
-      saw(objects.isEmpty() ? "" : Json.version(objects.get(0)));
+      saw(objects.isEmpty() ? "" : KubeJson.version(objects.get(0)));
     }
 
     @Override
     public void changed(JsonObject object) {
-      saw(Json.version(object));
+      saw(KubeJson.version(object));
     }
 
     @Override

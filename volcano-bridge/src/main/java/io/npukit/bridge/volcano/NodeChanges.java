@@ -6,6 +6,7 @@ import io.npukit.allocator.ChipSet;
 import io.npukit.dcmi.CardId;
 import io.npukit.dcmi.Family;
 import io.npukit.dcmi.SuperPodInfo;
+import io.npukit.kube.KubeJson;
 import io.npukit.node.Addressing;
 import io.npukit.node.ChipStatus;
 import io.npukit.node.Hold;
@@ -96,7 +97,7 @@ record NodeChanges(
 
   /** Returns a merge patch of the Node, if it needs one. */
   Optional<JsonObject> patch(JsonObject node, boolean holdsRecovered) {
-    Map<String, String> presentLabels = Json.texts(node, "metadata", "labels");
+    Map<String, String> presentLabels = KubeJson.texts(node, "metadata", "labels");
     JsonObject newLabels = new JsonObject();
     NodeLabels.changes(labels, presentLabels).forEach(newLabels::addProperty);
     recovered.forEach(
@@ -108,17 +109,17 @@ record NodeChanges(
             newLabels.add(key, JsonNull.INSTANCE);
           }
         });
-    JsonObject newAnnotations = annotationChanges(Json.texts(node, "metadata", "annotations"));
+    JsonObject newAnnotations = annotationChanges(KubeJson.texts(node, "metadata", "annotations"));
     if (newLabels.isEmpty() && newAnnotations.isEmpty()) {
       return Optional.empty();
     }
     JsonObject patch = new JsonObject();
-    JsonObject metadata = Json.open(patch, "metadata");
+    JsonObject metadata = KubeJson.open(patch, "metadata");
     metadata.add("labels", newLabels);
     metadata.add("annotations", newAnnotations);
     if (!newLabels.isEmpty()) {
       // An admin edits some of these labels too, and may have since we read them.
-      metadata.addProperty("resourceVersion", Json.version(node));
+      metadata.addProperty("resourceVersion", KubeJson.version(node));
     }
     return Optional.of(patch);
   }

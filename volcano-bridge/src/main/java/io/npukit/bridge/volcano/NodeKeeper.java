@@ -2,8 +2,10 @@ package io.npukit.bridge.volcano;
 
 import com.google.gson.JsonObject;
 import io.npukit.allocator.ChipSet;
+import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.node.LiveNode;
 import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.FormatException;
@@ -101,7 +103,7 @@ final class NodeKeeper implements AutoCloseable {
       present =
           client.mergePatch(KubeClient.path("api", "v1", "nodes", name, "status"), patch.get());
       LOG.info(
-          "Labelled the Node {} with {}.", name, Json.child(patch.get(), "metadata", "labels"));
+          "Labelled the Node {} with {}.", name, KubeJson.child(patch.get(), "metadata", "labels"));
     }
     // No role of the vendor's can watch Nodes, so a release is polled for while there can be one.
     return readRecoveries(present) ? settings.pollPeriod() : RECHECK;
@@ -110,7 +112,7 @@ final class NodeKeeper implements AutoCloseable {
   /** A Node that has registered anew lacks all our labels, though nobody has released anything. */
   private boolean isBlank(JsonObject present) {
     return Collections.disjoint(
-        Json.child(present, "metadata", "labels").keySet(),
+        KubeJson.child(present, "metadata", "labels").keySet(),
         List.of(NodeLabels.CHIP_NAME, RecoverLabels.chips(type), RecoverLabels.network(type)));
   }
 
@@ -119,7 +121,7 @@ final class NodeKeeper implements AutoCloseable {
     if (!settings.holdsRecovered()) {
       return false;
     }
-    Map<String, String> labels = Json.texts(present, "metadata", "labels");
+    Map<String, String> labels = KubeJson.texts(present, "metadata", "labels");
     try {
       ChipSet chips = RecoverLabels.parse(labels.getOrDefault(RecoverLabels.chips(type), ""));
       ChipSet links = RecoverLabels.parse(labels.getOrDefault(RecoverLabels.network(type), ""));
@@ -137,12 +139,13 @@ final class NodeKeeper implements AutoCloseable {
 
   private void note(JsonObject present) {
     Optional<String> ip =
-        Json.children(Json.child(present, "status"), "addresses").stream()
-            .filter(address -> Json.text(address, "type").equals("InternalIP"))
-            .map(address -> Json.text(address, "address"))
+        KubeJson.children(KubeJson.child(present, "status"), "addresses").stream()
+            .filter(address -> KubeJson.text(address, "type").equals("InternalIP"))
+            .map(address -> KubeJson.text(address, "address"))
             .findFirst();
     boolean inference =
-        Json.text(Json.child(present, "metadata", "labels"), "server-usage").equals("infer");
+        KubeJson.text(KubeJson.child(present, "metadata", "labels"), "server-usage")
+            .equals("infer");
     Optional<Facts> next = Optional.of(new Facts(ip, inference));
     if (!next.equals(facts)) {
       facts = next;

@@ -1,8 +1,10 @@
 package io.npukit.bridge.volcano;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
 import io.npukit.node.LiveNode;
 import io.npukit.volcano.DeviceInfoConfigMap;
@@ -89,7 +91,7 @@ public final class NodeObserver implements AutoCloseable {
     try {
       judge(
           new Comparison(node.snapshot(), type, known.get())
-              .against(stored, Json.texts(object, "metadata", "annotations")));
+              .against(stored, KubeJson.texts(object, "metadata", "annotations")));
     } catch (FormatException e) {
       show(false, List.of("Cannot compare with the running plugin. " + e.getMessage()));
     }

@@ -2,8 +2,10 @@ package io.npukit.bridge.volcano;
 
 import com.google.gson.JsonObject;
 import io.npukit.kube.Backoff;
+import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.node.LiveNode;
 import io.npukit.volcano.DeviceType;
 import java.time.Duration;
@@ -157,7 +159,7 @@ final class PodAnnotator implements AutoCloseable {
       }
     }
     JsonObject patch = new JsonObject();
-    Json.open(patch, "metadata").addProperty("uid", pod.uid());
+    KubeJson.open(patch, "metadata").addProperty("uid", pod.uid());
     try {
       client.mergePatch(path, annotated(patch, changes));
       return;
@@ -174,7 +176,7 @@ final class PodAnnotator implements AutoCloseable {
   /** The object goes back with every field that it came with, and with its resource version. */
   private void update(String path, BoundPod pod) throws KubeException {
     JsonObject current = client.get(path);
-    if (Json.uid(current).equals(pod.uid())) {
+    if (KubeJson.uid(current).equals(pod.uid())) {
       Map<String, String> changes = marks().changes(pods.reader().read(current));
       if (!changes.isEmpty()) {
         client.replace(path, annotated(current, changes));
@@ -183,7 +185,7 @@ final class PodAnnotator implements AutoCloseable {
   }
 
   private static JsonObject annotated(JsonObject pod, Map<String, String> changes) {
-    JsonObject annotations = Json.open(Json.open(pod, "metadata"), "annotations");
+    JsonObject annotations = KubeJson.open(KubeJson.open(pod, "metadata"), "annotations");
     changes.forEach(annotations::addProperty);
     return pod;
   }

@@ -2,6 +2,7 @@ package io.npukit.bridge.volcano;
 
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
 import io.npukit.node.LiveNode;
 import io.npukit.node.ledger.PodFacts;
@@ -127,19 +128,19 @@ final class PodCache implements AutoCloseable {
     @Override
     public void listed(List<JsonObject> objects) {
       byUid.clear();
-      objects.forEach(pod -> byUid.put(Json.uid(pod), reader.read(pod)));
+      objects.forEach(pod -> byUid.put(KubeJson.uid(pod), reader.read(pod)));
       show(List.copyOf(byUid.values()));
     }
 
     @Override
     public void changed(JsonObject pod) {
-      byUid.put(Json.uid(pod), reader.read(pod));
+      byUid.put(KubeJson.uid(pod), reader.read(pod));
       show(List.copyOf(byUid.values()));
     }
 
     @Override
     public void deleted(JsonObject pod) {
-      byUid.remove(Json.uid(pod));
+      byUid.remove(KubeJson.uid(pod));
       show(List.copyOf(byUid.values()));
     }
 

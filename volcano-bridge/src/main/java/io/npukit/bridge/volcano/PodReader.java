@@ -5,6 +5,7 @@ import com.google.gson.JsonObject;
 import io.npukit.bridge.volcano.BoundPod.Container;
 import io.npukit.bridge.volcano.BoundPod.Kind;
 import io.npukit.bridge.volcano.BoundPod.Unit;
+import io.npukit.kube.KubeJson;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSettings;
 import io.npukit.node.ledger.PodFacts.Stage;
@@ -42,8 +43,8 @@ record PodReader(DeviceType type, boolean cores) {
   }
 
   BoundPod read(JsonObject pod) {
-    JsonObject metadata = Json.child(pod, "metadata");
-    JsonObject status = Json.child(pod, "status");
+    JsonObject metadata = KubeJson.child(pod, "metadata");
+    JsonObject status = KubeJson.child(pod, "status");
     List<Container> containers = new ArrayList<>();
     boolean pinned = false;
     Unit unit = Unit.NOTHING;
@@ -52,7 +53,8 @@ record PodReader(DeviceType type, boolean cores) {
         unit = Unit.OTHER;
         if (chips(container) > 0) {
           containers.add(
-              new Container(Json.text(container, "name"), kind(list, container), chips(container)));
+              new Container(
+                  KubeJson.text(container, "name"), kind(list, container), chips(container)));
           pinned |= isPinned(container);
         }
       }
@@ -62,47 +64,47 @@ record PodReader(DeviceType type, boolean cores) {
     }
     Set<String> running = running(status);
     running.retainAll(containers.stream().map(Container::name).toList());
-    Map<String, String> annotations = Json.texts(metadata, "annotations");
+    Map<String, String> annotations = KubeJson.texts(metadata, "annotations");
     annotations.keySet().retainAll(protocolKeys());
     return new BoundPod(
-        Json.uid(pod),
-        annotations.getOrDefault(MIRROR, Json.uid(pod)),
-        new PodName(Json.text(metadata, "namespace"), Json.text(metadata, "name")),
-        Json.text(metadata, "creationTimestamp"),
-        stage(Json.text(status, "phase")),
-        !Json.text(metadata, "deletionTimestamp").isEmpty(),
+        KubeJson.uid(pod),
+        annotations.getOrDefault(MIRROR, KubeJson.uid(pod)),
+        new PodName(KubeJson.text(metadata, "namespace"), KubeJson.text(metadata, "name")),
+        KubeJson.text(metadata, "creationTimestamp"),
+        stage(KubeJson.text(status, "phase")),
+        !KubeJson.text(metadata, "deletionTimestamp").isEmpty(),
         containers,
         annotations,
         pinned,
-        Json.text(status, "hostIP"),
+        KubeJson.text(status, "hostIP"),
         unit,
         running);
   }
 
   /** Returns a small object that {@link #read} reads as it would the whole. */
   JsonObject trim(JsonObject pod) {
-    JsonObject metadata = Json.child(pod, "metadata");
+    JsonObject metadata = KubeJson.child(pod, "metadata");
     JsonObject small = new JsonObject();
     small.add(
         "metadata",
         only(
             metadata,
             List.of("uid", "namespace", "name", "creationTimestamp", "deletionTimestamp")));
-    Json.open(small, "metadata")
-        .add("annotations", only(Json.child(metadata, "annotations"), protocolKeys()));
-    small.add("status", only(Json.child(pod, "status"), List.of("phase", "hostIP")));
+    KubeJson.open(small, "metadata")
+        .add("annotations", only(KubeJson.child(metadata, "annotations"), protocolKeys()));
+    small.add("status", only(KubeJson.child(pod, "status"), List.of("phase", "hostIP")));
     for (String list : STATUS_LISTS) {
       JsonArray states = new JsonArray();
-      Json.children(Json.child(pod, "status"), list)
+      KubeJson.children(KubeJson.child(pod, "status"), list)
           .forEach(it -> states.add(only(it, List.of("name", "state"))));
-      Json.open(small, "status").add(list, states);
+      KubeJson.open(small, "status").add(list, states);
     }
     for (String list : CONTAINER_LISTS) {
       JsonArray containers = new JsonArray();
       users(pod, list)
           .forEach(
               it -> containers.add(only(it, List.of("name", "restartPolicy", "resources", "env"))));
-      Json.open(small, "spec").add(list, containers);
+      KubeJson.open(small, "spec").add(list, containers);
     }
     return small;
   }
@@ -126,10 +128,10 @@ record PodReader(DeviceType type, boolean cores) {
   }
 
   private List<JsonObject> users(JsonObject pod, String list) {
-    return Json.children(Json.child(pod, "spec"), list).stream()
+    return KubeJson.children(KubeJson.child(pod, "spec"), list).stream()
         .filter(
             container ->
-                Json.texts(container, "resources", "limits").entrySet().stream()
+                KubeJson.texts(container, "resources", "limits").entrySet().stream()
                     .anyMatch(limit -> isNpu(limit.getKey()) && !limit.getValue().equals("0")))
         .toList();
   }
@@ -141,17 +143,17 @@ record PodReader(DeviceType type, boolean cores) {
   private static Set<String> running(JsonObject status) {
     Set<String> names = new HashSet<>();
     for (String list : STATUS_LISTS) {
-      Json.children(status, list).stream()
-          .filter(container -> Json.child(container, "state").has("running"))
-          .forEach(container -> names.add(Json.text(container, "name")));
+      KubeJson.children(status, list).stream()
+          .filter(container -> KubeJson.child(container, "state").has("running"))
+          .forEach(container -> names.add(KubeJson.text(container, "name")));
     }
     return names;
   }
 
   private int chips(JsonObject container) {
     String limit =
-        Json.text(
-            Json.child(container, "resources", "limits"),
+        KubeJson.text(
+            KubeJson.child(container, "resources", "limits"),
             cores ? CoreClaim.RESOURCE : type.resource());
     if (limit.isEmpty()) {
       return 0;
@@ -166,14 +168,16 @@ record PodReader(DeviceType type, boolean cores) {
     if (list.equals("containers")) {
       return Kind.APP;
     }
-    return Json.text(container, "restartPolicy").equals("Always") ? Kind.SIDECAR : Kind.INIT;
+    return KubeJson.text(container, "restartPolicy").equals("Always") ? Kind.SIDECAR : Kind.INIT;
   }
 
   private boolean isPinned(JsonObject container) {
     String claim = "metadata.annotations['" + type.resource() + "']";
-    return Json.children(container, "env").stream()
-        .filter(variable -> Json.text(variable, "name").equals(VISIBLE_DEVICES))
-        .map(variable -> Json.text(Json.child(variable, "valueFrom", "fieldRef"), "fieldPath"))
+    return KubeJson.children(container, "env").stream()
+        .filter(variable -> KubeJson.text(variable, "name").equals(VISIBLE_DEVICES))
+        .map(
+            variable ->
+                KubeJson.text(KubeJson.child(variable, "valueFrom", "fieldRef"), "fieldPath"))
         .anyMatch(claim::equals);
   }
 

@@ -2,6 +2,7 @@ package io.npukit.bridge.volcano;
 
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
 import io.npukit.node.NodeAdmin;
 import java.time.Duration;
@@ -20,7 +21,7 @@ record PolicyFollower(NodeAdmin admin) implements Watch.Listener {
 
   @Override
   public void listed(List<JsonObject> objects) {
-    admin.overridePolicy(objects.isEmpty() ? Map.of() : Json.texts(objects.get(0), "data"));
+    admin.overridePolicy(objects.isEmpty() ? Map.of() : KubeJson.texts(objects.get(0), "data"));
   }
 
   @Override

@@ -1,8 +1,10 @@
 package io.npukit.bridge.volcano;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.volcano.ChipFault;
 import io.npukit.volcano.ChipLists;
 import io.npukit.volcano.DeviceInfo;
@@ -40,11 +42,11 @@ record StoredConfigMap(String nodeName, Optional<JsonObject> object) {
 
   /** Returns the resource version; empty text if there is no ConfigMap. */
   String version() {
-    return object.map(Json::version).orElse("");
+    return object.map(KubeJson::version).orElse("");
   }
 
   Optional<String> data(String key) {
-    return object.map(it -> Json.texts(it, "data").get(key));
+    return object.map(it -> KubeJson.texts(it, "data").get(key));
   }
 
   /** Returns what it says, whatever its check code: the v7.3 scheduler does not look at that. */
@@ -74,7 +76,7 @@ record StoredConfigMap(String nodeName, Optional<JsonObject> object) {
         && data(DeviceInfoConfigMap.SEPARATED).equals(Optional.of(separated))
         && "true"
             .equals(
-                Json.texts(object.orElseThrow(), "metadata", "labels")
+                KubeJson.texts(object.orElseThrow(), "metadata", "labels")
                     .get(DeviceInfoConfigMap.LABEL));
   }
 
@@ -83,11 +85,11 @@ record StoredConfigMap(String nodeName, Optional<JsonObject> object) {
     JsonObject next = object.map(JsonObject::deepCopy).orElseGet(JsonObject::new);
     next.addProperty("apiVersion", "v1");
     next.addProperty("kind", "ConfigMap");
-    JsonObject metadata = Json.open(next, "metadata");
+    JsonObject metadata = KubeJson.open(next, "metadata");
     metadata.addProperty("namespace", DeviceInfoConfigMap.NAMESPACE);
     metadata.addProperty("name", DeviceInfoConfigMap.name(nodeName));
-    Json.open(metadata, "labels").addProperty(DeviceInfoConfigMap.LABEL, "true");
-    JsonObject data = Json.open(next, "data");
+    KubeJson.open(metadata, "labels").addProperty(DeviceInfoConfigMap.LABEL, "true");
+    JsonObject data = KubeJson.open(next, "data");
     data.addProperty(DeviceInfoConfigMap.DEVICE_INFO, info.toJson());
     data.addProperty(DeviceInfoConfigMap.DESCRIPTION, DESCRIPTION);
     data.addProperty(DeviceInfoConfigMap.SEPARATED, separated);

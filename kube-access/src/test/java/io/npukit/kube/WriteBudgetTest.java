@@ -1,4 +1,4 @@
-package io.npukit.bridge.volcano;
+package io.npukit.kube;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

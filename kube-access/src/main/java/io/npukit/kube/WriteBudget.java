@@ -1,4 +1,4 @@
-package io.npukit.bridge.volcano;
+package io.npukit.kube;
 
 import java.time.Duration;
 
@@ -7,16 +7,17 @@ import java.time.Duration;
  *
  * @param fullAtNanos when the whole burst is available again, on {@link System#nanoTime}'s scale
  */
-record WriteBudget(long fullAtNanos) {
+public record WriteBudget(long fullAtNanos) {
   private static final int BURST = 10;
   private static final long INTERVAL_NANOS = 1_000_000_000L;
 
   /** Returns how long the next write must wait. */
-  Duration delay(long nowNanos) {
+  public Duration delay(long nowNanos) {
     return Duration.ofNanos(Math.max(0, fullAtNanos - nowNanos - (BURST - 1) * INTERVAL_NANOS));
   }
 
-  WriteBudget afterWrite(long nowNanos) {
+  /** Returns what is left after a write. */
+  public WriteBudget afterWrite(long nowNanos) {
     return new WriteBudget(nowNanos + Math.max(0, fullAtNanos - nowNanos) + INTERVAL_NANOS);
   }
 }

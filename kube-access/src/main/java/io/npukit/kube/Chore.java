@@ -1,7 +1,5 @@
-package io.npukit.bridge.volcano;
+package io.npukit.kube;
 
-import io.npukit.kube.Backoff;
-import io.npukit.kube.KubeException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -12,18 +10,24 @@ import org.slf4j.LoggerFactory;
  * Runs one task against the API server on a thread of its own: when woken, when the task is due,
  * and again after a failure, whose cause it logs once. Thread-safe.
  */
-final class Chore implements AutoCloseable {
-  static final int FORBIDDEN = 403;
-  static final int NOT_FOUND = 404;
-  static final int CONFLICT = 409;
+public final class Chore implements AutoCloseable {
+  /** The HTTP status of a missing right. */
+  public static final int FORBIDDEN = 403;
+
+  /** The HTTP status of a missing object. */
+  public static final int NOT_FOUND = 404;
+
+  /** The HTTP status of a write that another's has overtaken. */
+  public static final int CONFLICT = 409;
 
   /** What a task returns when it has nothing to do until it is woken. */
-  static final Duration UNTIL_WOKEN = Duration.ofDays(1);
+  public static final Duration UNTIL_WOKEN = Duration.ofDays(1);
 
   private static final Logger LOG = LoggerFactory.getLogger(Chore.class);
   private static final Duration LONG_PAUSE = Duration.ofMinutes(1);
 
-  interface Task {
+  /** The work, which may be repeated at any time. */
+  public interface Task {
     /** Does what is due, and returns how long it can wait unless something changes. */
     Duration run() throws KubeException, InterruptedException;
   }
@@ -41,7 +45,7 @@ final class Chore implements AutoCloseable {
    * @param purpose completes "Cannot ..."
    * @param rights completes "Grant the rights to ..."
    */
-  Chore(String name, String purpose, String rights, Task task) {
+  public Chore(String name, String purpose, String rights, Task task) {
     this.purpose = purpose;
     this.rights = rights;
     this.task = task;
@@ -49,19 +53,22 @@ final class Chore implements AutoCloseable {
     thread.setDaemon(true);
   }
 
-  static boolean hasStatus(KubeException failure, int status) {
+  /** Returns whether the server refused with this HTTP status. */
+  public static boolean hasStatus(KubeException failure, int status) {
     return failure.status().orElse(0) == status;
   }
 
-  static Backoff backoff() {
+  private static Backoff backoff() {
     return Backoff.between(Duration.ofMillis(200), Duration.ofSeconds(15));
   }
 
-  void start() {
+  /** Runs the task for the first time, and returns at once. */
+  public void start() {
     thread.start();
   }
 
-  void wake() {
+  /** Has the task run again soon. Never blocks. */
+  public void wake() {
     if (woken.availablePermits() == 0) {
       woken.release();
     }
