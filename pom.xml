@@ -30,6 +30,7 @@
     <module>kube-access</module>
     <module>npu-node</module>
     <module>kubelet-bridge</module>
+    <module>dra-bridge</module>
     <module>volcano-bridge</module>
     <module>npu-metrics</module>
     <module>command-support</module>
@@ -105,6 +106,11 @@
       <dependency>
         <groupId>io.npukit</groupId>
         <artifactId>kubelet-bridge</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.npukit</groupId>
+        <artifactId>dra-bridge</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

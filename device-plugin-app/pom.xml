@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>io.npukit</groupId>
+      <artifactId>dra-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
       <artifactId>command-support</artifactId>
     </dependency>
     <dependency>

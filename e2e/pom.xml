@@ -58,6 +58,11 @@
     </dependency>
     <dependency>
       <groupId>io.npukit</groupId>
+      <artifactId>dra-bridge</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
       <artifactId>device-plugin-app</artifactId>
       <scope>test</scope>
     </dependency>

@@ -67,6 +67,11 @@
       </dependency>
       <dependency>
         <groupId>io.npukit</groupId>
+        <artifactId>dra-bridge</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.npukit</groupId>
         <artifactId>volcano-bridge</artifactId>
         <version>${project.version}</version>
       </dependency>

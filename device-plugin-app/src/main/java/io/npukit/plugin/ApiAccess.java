@@ -75,7 +75,9 @@ final class ApiAccess implements AutoCloseable {
     Optional<String> neededBy =
         settings.observeOnly()
             ? Optional.of("-observeOnly")
-            : Optional.of("-volcanoType=true").filter(flag -> settings.volcano());
+            : Optional.of("-volcanoType=true")
+                .filter(flag -> settings.volcano())
+                .or(() -> Optional.of("-dra=true").filter(flag -> settings.dra()));
     if (access.nodeName.isEmpty() && neededBy.isPresent()) {
       throw new IOException(
           neededBy.get()

@@ -77,8 +77,8 @@ final class Daemon implements Service {
       boolean paused = node.snapshot().driver().condition() == DriverStatus.Condition.PAUSED;
       // While the driver loads. A damaged store must stop us before the kubelet has met us.
       Optional<ApiAccess> api =
-          paused ? Optional.empty() : ApiAccess.prepare(settings, environment);
-      Mode mode = paused ? Paused.start() : own(Mode.start(settings, node, api));
+          paused && !settings.dra() ? Optional.empty() : ApiAccess.prepare(settings, environment);
+      Mode mode = own(paused ? Paused.start(settings, node, api) : Mode.start(settings, node, api));
       api.ifPresent(this::own);
       Metering metering = own(new Metering(node, settings, api));
       running = new Running(node, mode, metering, System.nanoTime());

@@ -9,12 +9,15 @@ import java.io.IOException;
 import java.util.Optional;
 
 /** What the daemon does with the node. */
-sealed interface Mode extends AutoCloseable permits Serving, Observing, Paused {
+sealed interface Mode extends AutoCloseable permits Serving, ServingClaims, Observing, Paused {
   /** Starts the mode that the flags ask for. Only standalone mode can do without {@code api}. */
   static Mode start(Settings settings, LiveNode node, Optional<ApiAccess> api) throws IOException {
     NameCustomization names = NameFile.read(settings.hostRoot());
     if (settings.observeOnly()) {
       return Observing.start(settings, names, node, api.orElseThrow());
+    }
+    if (settings.dra()) {
+      return ServingClaims.start(settings, names, node, api.orElseThrow());
     }
     return settings.volcano()
         ? Serving.withVolcano(settings, names, node, api.orElseThrow())

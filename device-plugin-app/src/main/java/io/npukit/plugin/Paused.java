@@ -1,21 +1,40 @@
 package io.npukit.plugin;
 
 import io.npukit.command.http.ProbeAnswer;
+import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
+import io.npukit.plugin.flags.Settings;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A process that started paused. It neither registers nor publishes, until it is replaced. */
+/**
+ * A process that started paused. It offers nothing until it is replaced, but lets the pods of
+ * claims end.
+ */
 final class Paused implements Mode {
   private static final Logger LOG = LoggerFactory.getLogger(Paused.class);
   private static final String TEXT =
       "Paused: the driver is not loaded, and no chips are offered. Run `npukit resume`.";
 
-  private Paused() {}
+  private final DraRemains remains;
 
-  static Paused start() {
+  private Paused(DraRemains remains) {
+    this.remains = remains;
+  }
+
+  static Paused start(Settings settings, LiveNode node, Optional<ApiAccess> api) {
     LOG.warn(TEXT);
-    return new Paused();
+    DraRemains remains = DraRemains.follow(settings, node);
+    api.ifPresent(
+        it ->
+            it.start(
+                () -> true,
+                (client, publishing) -> {
+                  remains.connect(client, publishing);
+                  return remains;
+                }));
+    return new Paused(remains);
   }
 
   /** Ready, so that a DaemonSet's roll-out passes over the node. */
@@ -30,5 +49,7 @@ final class Paused implements Mode {
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    remains.close();
+  }
 }

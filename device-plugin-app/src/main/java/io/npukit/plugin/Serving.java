@@ -14,9 +14,10 @@ import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /** Serves the chips to the kubelet, and publishes the node if there are credentials. */
-record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
+record Serving(KubeletBridge bridge, DraRemains remains, boolean needsPods) implements Mode {
   static Serving standalone(
       Settings settings, NameCustomization names, LiveNode node, Optional<ApiAccess> api) {
+    DraRemains remains = DraRemains.follow(settings, node);
     KubeletBridge bridge =
         KubeletBridge.start(
             node,
@@ -27,13 +28,17 @@ record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
         it ->
             it.start(
                 () -> bridge.problem().isEmpty(),
-                (client, publishing) ->
-                    NodePublisher.start(node, client, Wiring.named(publishing, settings, names))));
-    return new Serving(bridge, false);
+                (client, publishing) -> {
+                  remains.connect(client, publishing);
+                  return NodePublisher.start(
+                      node, client, Wiring.named(publishing, settings, names));
+                }));
+    return new Serving(bridge, remains, false);
   }
 
   static Serving withVolcano(
       Settings settings, NameCustomization names, LiveNode node, ApiAccess api) {
+    DraRemains remains = DraRemains.follow(settings, node);
     VolcanoArbiter arbiter = new VolcanoArbiter(node, Wiring.placer(settings));
     KubeletBridge bridge =
         KubeletBridge.start(node, arbiter, Wiring.bridge(settings, names), Serving::giveUp);
@@ -41,16 +46,17 @@ record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
     api.start(
         () -> true,
         (client, publishing) -> {
+          remains.connect(client, publishing);
           NodePublisher publisher =
               NodePublisher.start(node, client, Wiring.named(publishing, settings, names));
           arbiter.connect(publisher);
           return publisher;
         });
-    return new Serving(bridge, true);
+    return new Serving(bridge, remains, true);
   }
 
-  /** The kubelet has not met us yet, so there is nothing to withdraw. */
-  private static void giveUp(String reason) {
+  /** No chip has been offered yet, so there is nothing to withdraw. */
+  static void giveUp(String reason) {
     Logging.critical(LoggerFactory.getLogger(Serving.class), "Cannot start. " + reason);
     System.exit(1);
   }
@@ -68,10 +74,12 @@ record Serving(KubeletBridge bridge, boolean needsPods) implements Mode {
   public void registerAgain() {
     LoggerFactory.getLogger(Serving.class).info("Registering again on SIGHUP.");
     bridge.registerAgain();
+    remains.registerAgain();
   }
 
   @Override
   public void close() {
     bridge.close();
+    remains.close();
   }
 }

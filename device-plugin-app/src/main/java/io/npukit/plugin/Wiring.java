@@ -43,7 +43,8 @@ final class Wiring {
         : node.withStateDir(flags.stateDir())
             .with(Option.HOT_RESET, flags.features().hotReset())
             .with(Option.DYNAMIC_VNPUS, flags.features().dynamicVnpus())
-            .with(Option.FOLLOWS_PODS, flags.volcano())
+            .with(Option.DRA, flags.dra())
+            .with(Option.FOLLOWS_PODS, flags.volcano() || flags.dra())
             .with(Option.HOLDS_RECOVERED, flags.holdsRecovered());
   }
 
@@ -93,6 +94,9 @@ final class Wiring {
   }
 
   private static Injection injection(Settings flags, Map<String, String> environment) {
+    if (flags.dra()) {
+      return Injection.CDI;
+    }
     // The Ascend runtime sets this variable in every container that it starts, ours included.
     boolean runtime =
         flags.useAscendDocker()

@@ -39,6 +39,10 @@ class ArchitectureTest {
               "io.npukit.bridge.kubelet",
               "io.npukit.node io.npukit.kubelet io.npukit.dcmi io.npukit.allocator org.slf4j"),
           Map.entry(
+              "io.npukit.bridge.dra",
+              "io.npukit.node io.npukit.kubelet io.npukit.bridge.kubelet io.npukit.kube io.npukit.dcmi"
+                  + " io.npukit.allocator com.google.gson org.slf4j"),
+          Map.entry(
               "io.npukit.plugin",
               "io.npukit.command io.npukit.kube io.npukit.bridge io.npukit.node io.npukit.dcmi io.npukit.allocator org.slf4j"
                   + " io.npukit.volcano io.npukit.kubelet io.npukit.metrics com.sun.jna com.sun.net.httpserver"),

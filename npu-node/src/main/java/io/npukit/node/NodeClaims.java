@@ -13,6 +13,7 @@ import java.util.Set;
 public final class NodeClaims {
   private final NodeStore store;
   private final Grantor grantor;
+  private long askings;
 
   NodeClaims(NodeStore store, Grantor grantor) {
     this.store = store;
@@ -43,7 +44,8 @@ public final class NodeClaims {
    * Notes that the kubelet asks for a claim. Even if that is refused, its pods cannot end until it
    * has been unprepared.
    */
-  public void recordAsked(ClaimName name, String uid) {
+  public synchronized void recordAsked(ClaimName name, String uid) {
+    askings++;
     store.apply(new Input.ClaimAsked(Claim.asked(name, uid)));
   }
 
@@ -66,6 +68,35 @@ public final class NodeClaims {
    */
   public synchronized void unprepare(Claim claim) throws IOException {
     grantor.unprepare(claim);
+  }
+
+  /** Returns how often the kubelet has asked for a claim, for {@link #forget}. */
+  public synchronized long askings() {
+    return askings;
+  }
+
+  /**
+   * Ends a claim that was found to be over, unless the kubelet has asked for one meanwhile.
+   *
+   * @param askingsBefore what {@link #askings} gave before that was found
+   * @return whether it has ended
+   */
+  public synchronized boolean forget(Claim claim, long askingsBefore) {
+    if (askings == askingsBefore) {
+      store.apply(new Input.ClaimUnprepared(claim));
+    }
+    return askings == askingsBefore;
+  }
+
+  /**
+   * Takes a fuller record of a claim that is prepared. It does nothing for any other.
+   *
+   * @throws RefusalException if the devices differ
+   */
+  public synchronized void complete(Claim claim) throws RefusalException {
+    if (find(claim).filter(Claim::isPrepared).isPresent()) {
+      store.prepare(claim);
+    }
   }
 
   /** Records all claims of the kubelet's DRA checkpoint. The ledger takes those that it lacks. */

@@ -10,8 +10,10 @@ import io.npukit.node.FaultLevel;
 import io.npukit.node.Hold;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.node.ledger.Grant;
+import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.ListedPod;
 import io.npukit.node.ledger.PodName;
+import io.npukit.node.ledger.Tenant;
 import io.npukit.node.ledger.Token;
 import io.npukit.node.reset.ResetStatus;
 import io.npukit.node.vnpu.Slice;
@@ -24,16 +26,19 @@ import java.util.stream.Stream;
  * Tells of each chip who holds it and what happens next. Pure.
  *
  * @param listing names the holders that the ledger knows only by their tokens
+ * @param claimants the containers that hold devices through ResourceClaims
  * @param hotReset whether the plugin resets chips
  */
-record ChipReports(NodeSnapshot node, List<ListedPod> listing, boolean hotReset) {
+record ChipReports(
+    NodeSnapshot node, List<ListedPod> listing, Set<Tenant> claimants, boolean hotReset) {
   Status.Chip of(ChipStatus chip) {
     PhysicalId id = chip.id();
     List<String> pods =
         holders(
             grant -> grant.chips().contains(id),
             tokens -> node.occupancy().aliases().chipsOf(tokens).contains(id),
-            slice -> slice.chip().equals(id));
+            slice -> slice.chip().equals(id),
+            tenant -> tenant.chip().equals(id));
     return new Status.Chip(
         id.value(),
         node.nameOf(id),
@@ -57,20 +62,28 @@ record ChipReports(NodeSnapshot node, List<ListedPod> listing, boolean hotReset)
         holders(
             grant -> grant.tokens().contains(token),
             tokens -> tokens.contains(token),
-            slice -> slice.is(vnpu));
-    boolean granted = node.occupancy().ledger().pairs().containsKey(token);
+            slice -> slice.is(vnpu),
+            tenant -> tenant.vnpu().equals(token.vnpu()));
+    Ledger ledger = node.occupancy().ledger();
+    boolean granted =
+        ledger.pairs().containsKey(token)
+            || ledger.claims().stream().anyMatch(claim -> claim.held().contains(token));
     return new Status.Vnpu(vnpu.id().value(), vnpu.template(), granted || !pods.isEmpty(), pods);
   }
 
   private List<String> holders(
-      Predicate<Grant> granted, Predicate<Set<Token>> listed, Predicate<Slice> sliced) {
+      Predicate<Grant> granted,
+      Predicate<Set<Token>> listed,
+      Predicate<Slice> sliced,
+      Predicate<Tenant> claimed) {
     return Stream.of(
             node.occupancy().ledger().where(granted).grants().stream()
                 .flatMap(grant -> grant.pod().stream()),
             listing.stream()
                 .filter(pod -> pod.tokens().values().stream().anyMatch(listed))
                 .map(ListedPod::name),
-            node.slices().stream().filter(sliced).map(Slice::pod))
+            node.slices().stream().filter(sliced).map(Slice::pod),
+            claimants.stream().filter(claimed).map(Tenant::pod))
         .flatMap(names -> names)
         .map(PodName::toString)
         .distinct()

@@ -112,7 +112,11 @@ public final class Desk {
   private Status status(NodeSnapshot now, Optional<List<Status.Pod>> pods) {
     DriverStatus driver = now.driver();
     ChipReports reports =
-        new ChipReports(now, node.listedPods(), node.settings().has(NodeSettings.Option.HOT_RESET));
+        new ChipReports(
+            now,
+            node.listedPods(),
+            node.claims().tenants(),
+            node.settings().has(NodeSettings.Option.HOT_RESET));
     return new Status(
         new Status.Plugin(
             Version.text(),

@@ -1,8 +1,9 @@
 package io.npukit.plugin.control;
 
+import io.npukit.bridge.kubelet.ClaimNames;
 import io.npukit.command.control.Status;
-import io.npukit.kubelet.ContainerDevices;
 import io.npukit.kubelet.KubeletPaths;
+import io.npukit.kubelet.PodDevices;
 import io.npukit.kubelet.PodResourcesClient;
 import io.npukit.node.ledger.Ledger;
 import java.io.IOException;
@@ -28,11 +29,18 @@ public final class KubeletPods {
     Map<String, Set<String>> devices = new TreeMap<>();
     try (PodResourcesClient client =
         new PodResourcesClient(KubeletPaths.under(hostRoot), DEADLINE)) {
-      for (ContainerDevices entry : client.list()) {
-        if (entry.resourceName().startsWith("huawei.com/")) {
+      for (PodDevices pod : client.listPods()) {
+        Set<String> ids = new TreeSet<>();
+        pod.devices().stream()
+            .filter(entry -> entry.resourceName().startsWith("huawei.com/"))
+            .forEach(entry -> ids.addAll(entry.deviceIds()));
+        pod.claimDevices().stream()
+            .filter(entry -> entry.driver().equals(ClaimNames.DRIVER))
+            .forEach(entry -> ids.add(entry.device()));
+        if (!ids.isEmpty()) {
           devices
-              .computeIfAbsent(entry.namespace() + "/" + entry.pod(), name -> new TreeSet<>())
-              .addAll(entry.deviceIds());
+              .computeIfAbsent(pod.namespace() + "/" + pod.name(), name -> new TreeSet<>())
+              .addAll(ids);
         }
       }
     } catch (IOException | IllegalArgumentException e) {

@@ -7,9 +7,14 @@ import static io.npukit.plugin.flags.PluginFlags.PRESET_VIRTUAL_DEVICE;
 import static io.npukit.plugin.flags.PluginFlags.SHARE_DEV_COUNT;
 import static io.npukit.plugin.flags.PluginFlags.VOLCANO_TYPE;
 
+import io.npukit.command.flags.Flag;
 import io.npukit.command.flags.FlagValues;
+import java.util.List;
 
-/** Reads the features, and refuses the combinations that the vendor's plugin refuses. */
+/**
+ * Reads the features, and refuses the combinations that the vendor's plugin refuses, or DRA rules
+ * out.
+ */
 final class FeaturesReader {
   private static final int RESET_UNDER_A_JOB = 1;
 
@@ -30,7 +35,11 @@ final class FeaturesReader {
             (int) values.number(SHARE_DEV_COUNT),
             values.bool(MIXED_INSERT),
             values.bool(FD_FLAG));
-    refuseCombinations(values, features);
+    if (values.bool(PluginFlags.DRA)) {
+      refuseBesideDra(values, features);
+    } else {
+      refuseCombinations(values, features);
+    }
     return features;
   }
 
@@ -52,6 +61,31 @@ final class FeaturesReader {
       values.reject(SHARE_DEV_COUNT, excludes("-presetVirtualDevice=false"));
     } else if (shares && volcano) {
       values.reject(SHARE_DEV_COUNT, excludes("-volcanoType=true"));
+    }
+  }
+
+  private static void refuseBesideDra(FlagValues values, Features features) {
+    String reason = excludes("-dra=true");
+    for (Flag flag : List.of(VOLCANO_TYPE, MIXED_INSERT, FD_FLAG, PluginFlags.OBSERVE_ONLY)) {
+      if (values.bool(flag)) {
+        values.reject(flag, reason);
+      }
+    }
+    if (features.dynamicVnpus()) {
+      values.reject(PRESET_VIRTUAL_DEVICE, reason);
+    }
+    if (features.replicas() > 1) {
+      values.reject(SHARE_DEV_COUNT, reason);
+    }
+    if (List.of("runtime", "nodes").contains(values.text(PluginFlags.DEVICE_INJECTION))) {
+      values.reject(
+          PluginFlags.DEVICE_INJECTION,
+          "cannot be used with -dra=true, which needs CDI. Remove one of the two.");
+    }
+    if (values.text(PluginFlags.ILLEGAL_PLACEMENT).equals("reject")) {
+      values.reject(
+          PluginFlags.ILLEGAL_PLACEMENT,
+          "cannot be used with -dra=true, where the scheduler chooses. Remove it, and give claims a constraint on hccsGroup.");
     }
   }
 

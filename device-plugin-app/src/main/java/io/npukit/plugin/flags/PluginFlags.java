@@ -19,6 +19,7 @@ final class PluginFlags {
           "Let Ascend Docker Runtime inject the devices, where it is installed",
           "userAscendDocker");
   static final Flag VOLCANO_TYPE = bool("volcanoType", false, "Let Volcano choose the chips");
+  static final Flag DRA = bool("dra", false, "Serve the chips through Dynamic Resource Allocation");
   static final Flag PRESET_VIRTUAL_DEVICE =
       bool("presetVirtualDevice", true, "Offer the vNPUs that exist; false makes them for pods");
   static final Flag HOT_RESET =
@@ -139,7 +140,8 @@ final class PluginFlags {
           METRICS_HCCN,
           TRUST_OWNER,
           SERVER_ID,
-          OBSERVE_ONLY);
+          OBSERVE_ONLY,
+          DRA);
 
   static final List<Flag> WITHOUT_EFFECT =
       List.of(
@@ -153,8 +155,7 @@ final class PluginFlags {
           bool("useSingleDieMode", false, "single-die passthrough on A3"),
           bool("getPodFromKubelet", false, "reading pods from the kubelet"),
           string("tls-cert-file", "FILE", "", "TLS for the probe"),
-          string("tls-private-key-file", "FILE", "", "TLS for the probe"),
-          bool("dra", false, "Dynamic Resource Allocation"));
+          string("tls-private-key-file", "FILE", "", "TLS for the probe"));
 
   private PluginFlags() {}
 

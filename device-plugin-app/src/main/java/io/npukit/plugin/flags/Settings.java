@@ -22,6 +22,7 @@ import java.util.Set;
  * @param kubeConfig absolute
  * @param holdsRecovered whether a chip that recovers waits for an admin
  * @param podUidAsServerId whether the rank table names a pod by its UID, and not by its node
+ * @param dra whether ResourceClaims get the chips, in place of the device plugin API
  */
 public record Settings(
     Path hostRoot,
@@ -45,6 +46,7 @@ public record Settings(
     boolean holdsRecovered,
     boolean podUidAsServerId,
     boolean observeOnly,
+    boolean dra,
     Features features,
     LogSettings log) {
   public Settings {

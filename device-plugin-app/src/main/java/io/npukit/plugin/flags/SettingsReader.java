@@ -60,6 +60,7 @@ final class SettingsReader {
         volcano && !values.bool(PluginFlags.AUTO_STOWING),
         values.choice(PluginFlags.SERVER_ID, List.of("nodeIP", "podUID")).equals("podUID"),
         observeOnly,
+        values.bool(PluginFlags.DRA),
         features,
         new LogSettings(
             logFile(hostRoot, features.edge(), observeOnly),

@@ -46,6 +46,7 @@ class CommandLineTest {
             false,
             false,
             false,
+            false,
             Features.NONE,
             new LogSettings(Path.of("/var/log/mindx-dl/devicePlugin/devicePlugin.log"), 0, 7, 30));
 
@@ -85,6 +86,7 @@ class CommandLineTest {
                 OptionalInt.of(1025),
                 Optional.of("hwMindX"),
                 Optional.empty(),
+                false,
                 false,
                 false,
                 false,
@@ -169,8 +171,7 @@ class CommandLineTest {
         "-useSingleDieMode=true",
         "-getPodFromKubelet=true",
         "-tls-cert-file=/a",
-        "-tls-private-key-file=/a",
-        "-dra=true"
+        "-tls-private-key-file=/a"
       })
   void aMissingFeatureIsRefusedByName(String flag) {
     assertThat(problems(flag))
@@ -211,6 +212,32 @@ class CommandLineTest {
         .asString()
         .startsWith(flag)
         .contains(remedy);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "-volcanoType=true",
+        "-presetVirtualDevice=false",
+        "-shareDevCount=2",
+        "-use310PMixedInsert=true",
+        "-fdFlag=true",
+        "-observeOnly=true",
+        "-deviceInjection=runtime",
+        "-deviceInjection=nodes",
+        "-illegalPlacement=reject"
+      })
+  void whatCannotGoWithDraIsRefused(String flag) {
+    assertThat(problems("-dra " + flag))
+        .singleElement()
+        .asString()
+        .startsWith(flag)
+        .contains("cannot be used with -dra=true");
+  }
+
+  @Test
+  void draGoesWithResetsAndCdi() {
+    assertThat(run("-dra -hotReset=2 -deviceInjection=cdi").settings().dra()).isTrue();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.npukit.kubelet.KubeletCheckpoint;
 import io.npukit.kubelet.KubeletPaths;
+import io.npukit.kubelet.PodDevices;
 import io.npukit.kubelet.PodResourcesClient;
 import io.npukit.node.Arbiter;
 import io.npukit.node.LiveNode;
@@ -29,6 +30,7 @@ import org.slf4j.LoggerFactory;
 final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HolderReader.class);
   private static final String CHECKPOINT = "checkpoint";
+  private static final String DRA_CHECKPOINT = "DRA checkpoint";
   private static final String POD_RESOURCES = "pod resources";
 
   /** The kubelet records an allocation just after our answer. */
@@ -38,6 +40,7 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   private final KubeletRecords records;
   private final KubeletPaths paths;
   private final Runnable resendList;
+  private final Optional<ClaimReader> claims;
   private final long startNanos = System.nanoTime();
   private volatile Set<Token> checkpointed = Set.of();
   private volatile boolean leftovers;
@@ -50,8 +53,18 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   private final Object checkpointLock = new Object();
   private final Object listingLock = new Object();
 
-  /** Takes a way to send the device list again, upon which the kubelet rewrites its checkpoint. */
-  HolderReader(LiveNode node, Catalogue catalogue, KubeletPaths paths, Runnable resendList) {
+  /**
+   * Takes a way to send the device list again, upon which the kubelet rewrites its checkpoint.
+   *
+   * @param readsClaims false in a process that would never hear of their end
+   */
+  HolderReader(
+      LiveNode node,
+      Catalogue catalogue,
+      KubeletPaths paths,
+      Runnable resendList,
+      boolean readsClaims) {
+    this.claims = readsClaims ? Optional.of(new ClaimReader(node, paths)) : Optional.empty();
     this.node = node;
     this.records = new KubeletRecords(catalogue);
     this.resendList = resendList;
@@ -81,6 +94,7 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
   }
 
   void readCheckpoint() {
+    claims.ifPresent(this::readClaims);
     if (!Files.isRegularFile(paths.checkpoint())) {
       return;
     }
@@ -97,10 +111,25 @@ final class HolderReader implements Arbiter.Kubelet, AutoCloseable {
     }
   }
 
+  private void readClaims(ClaimReader reader) {
+    synchronized (checkpointLock) {
+      try {
+        reader.readCheckpoint();
+        succeeded(DRA_CHECKPOINT);
+      } catch (IOException e) {
+        failed(DRA_CHECKPOINT, e);
+      }
+    }
+  }
+
   Optional<List<ListedPod>> readPodResources() {
     synchronized (listingLock) {
       try {
-        List<ListedPod> pods = podResources.listPods().stream().map(records::listed).toList();
+        List<PodDevices> listing = podResources.listPods();
+        // First, so that a listing never vouches for the idleness of a chip that it shows in a
+        // claim.
+        claims.ifPresent(reader -> reader.record(listing));
+        List<ListedPod> pods = listing.stream().map(records::listed).toList();
         node.recordListing(Optional.of(pods));
         succeeded(POD_RESOURCES);
         return Optional.of(pods);

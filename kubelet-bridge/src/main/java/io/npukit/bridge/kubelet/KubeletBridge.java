@@ -54,7 +54,7 @@ public final class KubeletBridge implements AutoCloseable {
     this.arbiter = arbiter;
     this.settings = settings;
     this.paths = KubeletPaths.under(settings.hostRoot());
-    this.cdiFile = new CdiFile(settings.hostRoot(), node::snapshot);
+    this.cdiFile = CdiFile.ofGrants(settings.hostRoot(), node::snapshot);
     this.servers = new Servers(paths);
     this.onUnsuitable = onUnsuitable;
   }
@@ -141,7 +141,8 @@ public final class KubeletBridge implements AutoCloseable {
   private void serve() {
     NodeSnapshot first = node.snapshot();
     Offers offers = new Offers(first.product().orElseThrow(), node.settings(), settings);
-    HolderReader holders = new HolderReader(node, offers.catalogue(), paths, servers::resendOne);
+    HolderReader holders =
+        new HolderReader(node, offers.catalogue(), paths, servers::resendOne, true);
     holders.readCheckpoint();
     if (first.listed().stream().anyMatch(chip -> chip.availability() != Availability.AVAILABLE)) {
       // Only then can the holders change the first list; otherwise it does not wait for them.

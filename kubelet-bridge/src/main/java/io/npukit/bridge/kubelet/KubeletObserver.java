@@ -2,17 +2,21 @@ package io.npukit.bridge.kubelet;
 
 import io.npukit.kubelet.KubeletPaths;
 import io.npukit.node.LiveNode;
+import io.npukit.node.NodeSettings;
 import io.npukit.node.Product;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds the kubelet's records to a node that another plugin serves. It only reads. Thread-safe. */
+/**
+ * Feeds the kubelet's records to a node that another plugin, or DRA, serves. It only reads.
+ * Thread-safe.
+ */
 public final class KubeletObserver implements AutoCloseable {
   private final LiveNode node;
   private final KubeletPaths paths;
   private final Map<String, PublicNames> renamed;
-  private @Nullable HolderReader holders;
+  private volatile @Nullable HolderReader holders;
   private boolean closed;
 
   private KubeletObserver(LiveNode node, BridgeSettings settings) {
@@ -28,13 +32,32 @@ public final class KubeletObserver implements AutoCloseable {
     return observer;
   }
 
-  private synchronized void begin() {
+  /**
+   * Reads all records now, if the product is known. It waits up to three seconds for the kubelet.
+   */
+  public void look() {
+    begin();
+    Optional.ofNullable(holders).ifPresent(HolderReader::look);
+  }
+
+  /** Reads them in the background, once the kubelet has had time to record an answer. */
+  public void lookSoon() {
+    Optional.ofNullable(holders).ifPresent(HolderReader::lookSoon);
+  }
+
+  /**
+   * Returns once the kubelet's files have been read for the first time, if the product is known.
+   */
+  public synchronized void begin() {
     Optional<Product> product = node.snapshot().product();
     if (holders == null && !closed && product.isPresent()) {
       Catalogue catalogue = new Catalogue(product.get().deviceType(), false, renamed);
-      holders = new HolderReader(node, catalogue, paths, () -> {});
-      holders.readCheckpoint();
-      holders.start();
+      HolderReader reader =
+          new HolderReader(
+              node, catalogue, paths, () -> {}, node.settings().has(NodeSettings.Option.DRA));
+      reader.readCheckpoint();
+      reader.start();
+      holders = reader;
     }
   }
 

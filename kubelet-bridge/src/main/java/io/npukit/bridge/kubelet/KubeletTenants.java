@@ -3,6 +3,7 @@ package io.npukit.bridge.kubelet;
 import io.npukit.kubelet.ContainerDevices;
 import io.npukit.kubelet.KubeletCheckpoint;
 import io.npukit.kubelet.KubeletPaths;
+import io.npukit.kubelet.PodDevices;
 import io.npukit.kubelet.PodResourcesClient;
 import io.npukit.node.LiveNode;
 import io.npukit.node.ledger.Tenant;
@@ -29,6 +30,7 @@ public final class KubeletTenants implements AutoCloseable {
   private final Set<String> failing = new HashSet<>();
   private final Thread reader = new Thread(this::keepReading, "npukit-kubelet-tenants");
   private boolean hadCheckpoint;
+  private Set<Tenant> granted = Set.of();
   private volatile Set<Tenant> tenants = Set.of();
 
   private interface Source<T> {
@@ -58,7 +60,7 @@ public final class KubeletTenants implements AutoCloseable {
     try {
       Catalogue catalogue = new Catalogue(node.awaitSurvey().deviceType(), false, Map.of());
       while (true) {
-        read("pod resources, which name the containers", podResources::list)
+        read("pod resources, which name the containers", podResources::listPods)
             .ifPresent(listing -> follow(catalogue, listing));
         Thread.sleep(Pace.USUAL.toMillis());
       }
@@ -67,16 +69,20 @@ public final class KubeletTenants implements AutoCloseable {
     }
   }
 
-  private void follow(Catalogue catalogue, List<ContainerDevices> listing) {
+  private void follow(Catalogue catalogue, List<PodDevices> pods) {
+    List<ContainerDevices> listing = pods.stream().flatMap(pod -> pod.devices().stream()).toList();
     Optional<List<KubeletCheckpoint.Entry>> fresh =
         read(
             "checkpoint, which tells their true chips",
             () -> KubeletCheckpoint.read(paths.checkpoint()));
     hadCheckpoint |= fresh.isPresent();
-    tenants =
+    granted =
         fresh.isEmpty() && hadCheckpoint
-            ? TenantRecords.stillListed(tenants, listing)
+            ? TenantRecords.stillListed(granted, listing)
             : new TenantRecords(catalogue, fresh).of(listing);
+    Set<Tenant> all = new HashSet<>(granted);
+    all.addAll(ClaimRecords.tenants(pods));
+    tenants = Set.copyOf(all);
   }
 
   private <T> Optional<T> read(String name, Source<T> source) {

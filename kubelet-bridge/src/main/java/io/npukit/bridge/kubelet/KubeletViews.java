@@ -15,6 +15,7 @@ import io.npukit.node.ContainerSetup;
 import io.npukit.node.DeviceFile;
 import io.npukit.node.Injection;
 import io.npukit.node.NodeSnapshot;
+import io.npukit.node.ledger.Claim;
 import io.npukit.node.ledger.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,8 +23,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A snapshot in the kubelet's and the container runtime's terms. Pure. */
 final class KubeletViews {
@@ -119,12 +122,54 @@ final class KubeletViews {
     }
     node.slices().forEach(slice -> vnpus.add(slice.id()));
     vnpus.forEach(vnpu -> devices.add(Unit.of(vnpu).cdiDevice()));
+    return new CdiSpec(CDI_KIND, devices, commonEdits(setup));
+  }
+
+  /**
+   * Names every chip and vNPU, and whatever else a claim has. A claim brings no variables but
+   * through its devices, and is served by CDI whatever the flags of the day.
+   */
+  static CdiSpec claimSpec(NodeSnapshot node, ContainerSetup setup) {
+    ContainerSetup byCdi =
+        new ContainerSetup(
+            Injection.CDI,
+            setup.sharedNodes(),
+            setup.missingNodes(),
+            setup.driverFiles(),
+            setup.productEnvironment());
+    Map<String, Token> tokens = new TreeMap<>();
+    for (ChipStatus chip : node.chips()) {
+      Stream.concat(
+              Stream.of(new Token(chip.id())),
+              chip.vnpus().stream().map(vnpu -> Token.vnpu(chip.id(), vnpu.id())))
+          .forEach(token -> tokens.put(ClaimNames.cdiDevice(token, false), token));
+    }
+    for (Claim claim : node.occupancy().ledger().claims()) {
+      claim
+          .uses()
+          .forEach(
+              use -> tokens.put(ClaimNames.cdiDevice(use.token(), use.adminAccess()), use.token()));
+    }
+    List<CdiSpec.Device> devices = new ArrayList<>();
+    tokens.forEach(
+        (name, token) -> {
+          Unit unit = token.vnpu().map(Unit::of).orElseGet(() -> Unit.of(token.namesake()));
+          Allocation given = new Allocation(List.of(token.namesake()), token.vnpu());
+          devices.add(
+              new CdiSpec.Device(
+                  name,
+                  new CdiSpec.Edits(
+                      environment(byCdi, given), nodes(List.of(unit.file())), List.of())));
+        });
+    return new CdiSpec(ClaimNames.CDI_KIND, devices, commonEdits(setup));
+  }
+
+  private static CdiSpec.Edits commonEdits(ContainerSetup setup) {
     List<Mount> mounts =
         setup.driverFiles().stream()
             .map(file -> new Mount(file.containerPath(), file.hostPath(), true))
             .toList();
-    return new CdiSpec(
-        CDI_KIND, devices, new CdiSpec.Edits(Map.of(), nodes(setup.sharedNodes()), mounts));
+    return new CdiSpec.Edits(Map.of(), nodes(setup.sharedNodes()), mounts);
   }
 
   private static Map<String, String> environment(ContainerSetup setup, Allocation given) {

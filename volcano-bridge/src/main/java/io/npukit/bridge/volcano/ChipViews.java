@@ -45,6 +45,17 @@ final class ChipViews {
         faults);
   }
 
+  /** Returns the lists of a node whose chips go to ResourceClaims, and to no other scheduler. */
+  static ChipLists withoutFree(ChipLists lists) {
+    return new ChipLists(
+        lists.type(),
+        ChipSet.of(),
+        lists.unhealthy(),
+        lists.networkUnhealthy(),
+        lists.recovering(),
+        lists.faults());
+  }
+
   static boolean isUnderReset(ChipStatus chip) {
     return chip.reset().filter(reset -> reset.stage() == ResetStatus.Stage.RUNNING).isPresent();
   }

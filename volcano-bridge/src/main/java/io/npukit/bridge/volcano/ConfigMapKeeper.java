@@ -8,8 +8,10 @@ import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
 import io.npukit.kube.WriteBudget;
 import io.npukit.node.LiveNode;
+import io.npukit.node.NodeSettings;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.volcano.ChipFault;
+import io.npukit.volcano.ChipLists;
 import io.npukit.volcano.DeviceInfo;
 import io.npukit.volcano.DeviceInfoConfigMap;
 import io.npukit.volcano.DeviceType;
@@ -121,7 +123,10 @@ final class ConfigMapKeeper implements AutoCloseable {
     if (!patience.isNegative() && !ChipViews.isComplete(now)) {
       return patience.plusMillis(1);
     }
-    Map<String, String> deviceList = ChipViews.lists(now, type, faults).toDeviceList();
+    ChipLists lists = ChipViews.lists(now, type, faults);
+    Map<String, String> deviceList =
+        (node.settings().has(NodeSettings.Option.DRA) ? ChipViews.withoutFree(lists) : lists)
+            .toDeviceList();
     SuperPodSlot slot = ChipViews.slot(now);
     boolean changed = !current.shows(deviceList, slot, separations.text(current));
     if (!changed && repeatAtNanos.isEmpty()) {

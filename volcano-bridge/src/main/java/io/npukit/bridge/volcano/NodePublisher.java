@@ -10,6 +10,7 @@ import io.npukit.volcano.DeviceType;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -127,7 +128,8 @@ public final class NodePublisher implements AutoCloseable {
     if (known.isEmpty()) {
       return;
     }
-    Set<PodEvents.News> now = PodEvents.of(node.snapshot(), type, known.get());
+    Set<PodEvents.News> now = new HashSet<>(PodEvents.of(node.snapshot(), type, known.get()));
+    now.addAll(PodEvents.ofClaims(node.snapshot(), type, known.get(), node.claims().tenants()));
     for (PodEvents.News news : now) {
       if (told.map(earlier -> !earlier.contains(news)).orElse(!news.isOfPlacement())) {
         recorder.record(news.at(Instant.now()));

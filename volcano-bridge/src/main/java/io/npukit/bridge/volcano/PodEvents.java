@@ -9,6 +9,7 @@ import io.npukit.node.Hold;
 import io.npukit.node.NodeSnapshot;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.PodName;
+import io.npukit.node.ledger.Tenant;
 import io.npukit.volcano.DeviceType;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,6 +52,20 @@ final class PodEvents {
         grant.chips().stream()
             .flatMap(id -> node.chip(id).stream())
             .forEach(chip -> news.addAll(faults(type, pod, chip)));
+      }
+    }
+    return news;
+  }
+
+  /** Returns all that holds now of the pods with ResourceClaims. */
+  static Set<News> ofClaims(
+      NodeSnapshot node, DeviceType type, List<BoundPod> pods, Set<Tenant> tenants) {
+    Set<News> news = new HashSet<>();
+    for (Tenant tenant : tenants) {
+      for (BoundPod pod : pods) {
+        if (pod.name().equals(tenant.pod())) {
+          node.chip(tenant.chip()).ifPresent(chip -> news.addAll(faults(type, pod, chip)));
+        }
       }
     }
     return news;

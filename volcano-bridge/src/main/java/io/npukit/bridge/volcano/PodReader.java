@@ -127,7 +127,14 @@ record PodReader(DeviceType type, boolean cores) {
     return part;
   }
 
+  /** A DeviceClass can stand in for a resource, and the pod then has a claim and no grant. */
   private List<JsonObject> users(JsonObject pod, String list) {
+    if (KubeJson.children(
+            KubeJson.child(pod, "status", "extendedResourceClaimStatus"), "requestMappings")
+        .stream()
+        .anyMatch(mapping -> isNpu(KubeJson.text(mapping, "resourceName")))) {
+      return List.of();
+    }
     return KubeJson.children(KubeJson.child(pod, "spec"), list).stream()
         .filter(
             container ->
