@@ -65,9 +65,35 @@ record Account(Admin admin, String name) {
     awaitRight("get", "pods", false);
   }
 
+  /** Adds the rights that docs/dra.md names. */
+  void grantDra() {
+    List<Map<String, List<String>>> rules = new ArrayList<>(Role.V7_3.rulesWithout());
+    Map.of("resourceclaims", "get", "resourceslices", "list watch create update delete")
+        .forEach(
+            (resource, verbs) ->
+                rules.add(
+                    Map.of(
+                        "apiGroups",
+                        List.of("resource.k8s.io"),
+                        "resources",
+                        List.of(resource),
+                        "verbs",
+                        List.of(verbs.split(" ")))));
+    admin.patch(RBAC + "clusterroles/" + name, Map.of("rules", rules));
+    awaitRight("resource.k8s.io", "get", "resourceclaims", true);
+  }
+
   private void awaitRight(String verb, String resource, boolean allowed) {
+    awaitRight("", verb, resource, allowed);
+  }
+
+  private void awaitRight(String group, String verb, String resource, boolean allowed) {
     Map<String, Object> spec =
-        Map.of("user", user(), "resourceAttributes", Map.of("verb", verb, "resource", resource));
+        Map.of(
+            "user",
+            user(),
+            "resourceAttributes",
+            Map.of("group", group, "verb", verb, "resource", resource));
     String reviews = "/apis/authorization.k8s.io/v1/subjectaccessreviews";
     Waits.eventually(
         () ->

@@ -34,9 +34,12 @@ public final class ControlPlane implements AutoCloseable {
   private final ControlPlaneCommands commands;
   private final Path kubectl;
   private final @Nullable String auditPolicy;
+  private final List<String> serverOptions;
   private final Workspace workspace;
 
-  private ControlPlane(ClusterPrograms programs, @Nullable String auditPolicy) {
+  private ControlPlane(
+      ClusterPrograms programs, @Nullable String auditPolicy, List<String> serverOptions) {
+    this.serverOptions = serverOptions;
     this.commands = ControlPlaneCommands.onFreePorts(programs);
     this.kubectl = programs.find("kubectl");
     this.auditPolicy = auditPolicy;
@@ -70,9 +73,16 @@ public final class ControlPlane implements AutoCloseable {
     return startOnFreePorts(auditPolicy, false);
   }
 
-  private static ControlPlane startOnFreePorts(@Nullable String auditPolicy, boolean controllers) {
+  /** Does as {@link #startApiServerAlone()}, with more options, such as {@code --feature-gates}. */
+  public static ControlPlane startApiServerAloneWith(String... options) {
+    return startOnFreePorts(null, false, options);
+  }
+
+  private static ControlPlane startOnFreePorts(
+      @Nullable String auditPolicy, boolean controllers, String... serverOptions) {
     for (int attempt = 1; ; attempt++) {
-      ControlPlane plane = new ControlPlane(ClusterPrograms.fromEnvironment(), auditPolicy);
+      ControlPlane plane =
+          new ControlPlane(ClusterPrograms.fromEnvironment(), auditPolicy, List.of(serverOptions));
       try {
         plane.launch();
         if (controllers) {
@@ -166,7 +176,9 @@ public final class ControlPlane implements AutoCloseable {
    */
   public synchronized void startApiServer() {
     stopApiServer();
-    workspace.serve(API_SERVER, commands.apiServer(auditPolicy != null));
+    List<String> command = new ArrayList<>(commands.apiServer(auditPolicy != null));
+    command.addAll(serverOptions);
+    workspace.serve(API_SERVER, command);
     awaitSuccess("the API server", "get", "--raw", "/readyz");
   }
 
