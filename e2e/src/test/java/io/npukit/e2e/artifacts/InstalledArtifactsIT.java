@@ -245,6 +245,13 @@ class InstalledArtifactsIT {
     }
 
     @Test
+    void servesAsADraDriver() throws Exception {
+      start("dra-bridge");
+
+      rig.kubelet.dra().awaitHealth("npu.huawei.com", devices -> devices.size() == 8);
+    }
+
+    @Test
     void publishesItsNode() throws Exception {
       String node = rig.root.getFileName().toString();
       plane.apply("apiVersion: v1\nkind: Node\nmetadata: {name: %s}".formatted(node));

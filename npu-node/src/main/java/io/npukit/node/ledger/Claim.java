@@ -49,7 +49,7 @@ public record Claim(ClaimName name, Optional<String> uid, List<Use> uses) {
 
   /** Returns whether both are records of one claim. The names decide only for want of a UID. */
   public boolean isSameAs(Claim other) {
-    return uid.isPresent() && other.uid.isPresent()
+    return (uid.isPresent() && other.uid.isPresent())
         ? uid.equals(other.uid)
         : name.equals(other.name);
   }
