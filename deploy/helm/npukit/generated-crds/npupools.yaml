@@ -217,11 +217,14 @@ spec:
                   description: Who exposes the chips to Kubernetes.
                   type: object
                   default: {}
+                  x-kubernetes-validations:
+                    - rule: self.owner != 'DRA' || !has(self.plugin) || !has(self.plugin.volcano) || !self.plugin.volcano
+                      message: plugin.volcano cannot be used with owner DRA; remove it
                   properties:
                     owner:
-                      description: Plugin runs npukit's device plugin. HAMi and None run none.
+                      description: Plugin runs npukit's device plugin, and DRA runs it for ResourceClaims. HAMi and None run none.
                       type: string
-                      enum: [Plugin, HAMi, None]
+                      enum: [Plugin, DRA, HAMi, None]
                       default: Plugin
                     plugin:
                       description: npukit's device plugin.
@@ -246,7 +249,7 @@ spec:
                               - rule: self.matches(r'^--?[A-Za-z][A-Za-z0-9-]*(=[^\x00-\x1f]*)?$')
                                 message: must be one flag, written as -name or -name=value
                               - rule: >-
-                                  !self.matches('^--?(volcanoType|deviceInjection|driverRoot|hostRoot|stateDir|metricsAddress|logFile|edgeLogFile)(=|$)')
+                                  !self.matches('^--?(dra|volcanoType|deviceInjection|driverRoot|hostRoot|stateDir|metricsAddress|logFile|edgeLogFile)(=|$)')
                                 message: the operator decides this flag; remove it
                 upgrade:
                   description: How nodes get a new driver.

@@ -216,6 +216,12 @@ spec:
               - patch
               - delete
             - apiGroups:
+              - resource.k8s.io
+              resources:
+              - resourceclaims
+              verbs:
+              - get
+            - apiGroups:
               - npukit.io
               resources:
               - npupools
@@ -244,6 +250,24 @@ spec:
               - ascend
               resources:
               - runtimeclasses
+              verbs:
+              - list
+              - watch
+              - patch
+              - delete
+            - apiGroups:
+              - resource.k8s.io
+              resources:
+              - deviceclasses
+              verbs:
+              - create
+            - apiGroups:
+              - resource.k8s.io
+              resourceNames:
+              - npu.huawei.com
+              - vnpu.huawei.com
+              resources:
+              - deviceclasses
               verbs:
               - list
               - watch
@@ -327,6 +351,22 @@ spec:
               - events
               verbs:
               - create
+            - apiGroups:
+              - resource.k8s.io
+              resources:
+              - resourceslices
+              verbs:
+              - list
+              - watch
+              - create
+              - update
+              - delete
+            - apiGroups:
+              - resource.k8s.io
+              resources:
+              - resourceclaims
+              verbs:
+              - get
       deployments:
         - name: npukit-operator
           label:

@@ -24,10 +24,13 @@ rules:
   - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
   - {apiGroups: [""], resources: [events], verbs: [create]}
   - {apiGroups: [npukit.io], resources: [npunodes], verbs: [get, list, watch, create, patch, delete]}
+  # To tell which pods hold NPUs through claims.
+  - {apiGroups: [resource.k8s.io], resources: [resourceclaims], verbs: [get]}
   # Only the cleanup deletes these.
   - {apiGroups: [npukit.io], resources: [npupools, npuclusters], verbs: [list, watch, delete]}
   - {apiGroups: [npukit.io], resources: [npunodes/status, npupools/status, npuclusters/status], verbs: [patch]}
   {{- include "npukit.operator.ownObject" (list "node.k8s.io" "runtimeclasses" "ascend") | nindent 2 }}
+  {{- include "npukit.operator.ownObject" (list "resource.k8s.io" "deviceclasses" "npu.huawei.com, vnpu.huawei.com") | nindent 2 }}
   {{- include "npukit.operator.ownObject" (list "monitoring.coreos.com" "servicemonitors" "npukit-exporter") | nindent 2 }}
   {{- include "npukit.operator.ownObject" (list "admissionregistration.k8s.io" "mutatingwebhookconfigurations" "npukit-webhook") | nindent 2 }}
 ---
@@ -63,5 +66,6 @@ rules:
   "names" (dict "account" "npukit-plugin" "role" "npukit-plugin" "binding" "npukit-plugin")
   "labels" $labels
   "namespace" .Release.Namespace
+  "dra" true
   "applyLast" false) }}
 {{- end }}

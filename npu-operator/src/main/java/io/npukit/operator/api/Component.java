@@ -11,6 +11,9 @@ import com.google.gson.annotations.SerializedName;
  */
 public record Component(
     String name, State state, String image, int desired, int ready, String message) {
+  /** The name of the component that only a pool with DRA has. */
+  public static final String DEVICE_CLASSES = "device-classes";
+
   /** How far a component has come. */
   public enum State {
     @SerializedName("Progressing")
@@ -22,7 +25,7 @@ public record Component(
     /** It is switched off. */
     @SerializedName("Disabled")
     DISABLED,
-    /** It is wanted, but the cluster has no place for it, and nothing depends on it. */
+    /** It is wanted, but the cluster has no place for it. */
     @SerializedName("Skipped")
     SKIPPED
   }

@@ -52,6 +52,15 @@ public final class Names {
   /** The RuntimeClass, and the handler in containerd. */
   public static final String RUNTIME_CLASS = "ascend";
 
+  /** The driver's name in ResourceSlices and ResourceClaims. */
+  public static final String DRA_DRIVER = "npu.huawei.com";
+
+  /** The DeviceClass of whole chips. */
+  public static final String CHIP_CLASS = DRA_DRIVER;
+
+  /** The DeviceClass of static vNPUs. */
+  public static final String VNPU_CLASS = "vnpu.huawei.com";
+
   /** The agent's folder on the host. */
   public static final String AGENT_FOLDER = "/var/lib/npukit";
 

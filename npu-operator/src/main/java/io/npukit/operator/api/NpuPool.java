@@ -61,10 +61,18 @@ public record NpuPool(Metadata metadata, Spec spec, Status status) {
   public enum Owner {
     @SerializedName("Plugin")
     PLUGIN,
+    /** Our plugin too, which then serves ResourceClaims. */
+    @SerializedName("DRA")
+    DRA,
     @SerializedName("HAMi")
     HAMI,
     @SerializedName("None")
-    NONE
+    NONE;
+
+    /** Tells whether it is our plugin, in either of its modes. */
+    public boolean runsPlugin() {
+      return this == PLUGIN || this == DRA;
+    }
   }
 
   /**

@@ -16,6 +16,7 @@ public final class Rules {
   /** The plugin's mounts, rights and probes must agree with these. */
   private static final Set<String> OWN_FLAGS =
       Set.of(
+          "dra",
           "volcanoType",
           "deviceInjection",
           "driverRoot",
@@ -39,7 +40,7 @@ public final class Rules {
     rules.selector("spec.nodeSelector", pool.spec().nodeSelector());
     rules.driver(pool.spec().driver());
     rules.firmware(pool.spec().driver());
-    rules.plugin(pool.spec().devices().plugin());
+    rules.devices(pool.spec().devices());
     rules.policies(pool.spec());
     return rules.problems.all();
   }
@@ -107,7 +108,12 @@ public final class Rules {
         "spec.driver.firmware.packages", firmware.packages(), !driver.image().isEmpty());
   }
 
-  private void plugin(NpuPool.Plugin plugin) {
+  private void devices(NpuPool.Devices devices) {
+    NpuPool.Plugin plugin = devices.plugin();
+    problems.require(
+        devices.owner() != NpuPool.Owner.DRA || !plugin.volcano(),
+        "spec.devices.plugin.volcano",
+        "cannot be used with owner DRA, where Kubernetes' scheduler chooses the chips. Remove it.");
     problems.text("spec.devices.plugin.image", plugin.image(), Form.IMAGE);
     problems.each(
         "spec.devices.plugin.args",

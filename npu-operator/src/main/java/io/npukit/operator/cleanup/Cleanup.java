@@ -87,6 +87,7 @@ final class Cleanup {
             .toList();
     // Asked on each pass, since an install may have been ordered just as the pools went.
     refuseIfChanged(busy);
+    refuseIfClaimed();
     List<String> left = new ArrayList<>();
     delete(survey.policies(), left);
     // On the record of an operation, this or a later operator would cordon the node again.
@@ -119,6 +120,15 @@ final class Cleanup {
           ("An install or a reboot has not been validated on: %s. Let it finish, or mend the node;"
                   + " `kubectl get npunodes` tells what it waits for. With -force, such a node is uncordoned as it is.")
               .formatted(some(changed)));
+    }
+  }
+
+  private void refuseIfClaimed() throws KubeException, UnfinishedException {
+    List<String> pods = force ? List.of() : survey.claimants();
+    if (!pods.isEmpty()) {
+      throw new UnfinishedException(
+          "These pods hold NPUs through ResourceClaims, and could not end without the plugin: %s. Delete them first. With -force, they are left so."
+              .formatted(some(pods)));
     }
   }
 

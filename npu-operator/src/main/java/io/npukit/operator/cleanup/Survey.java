@@ -6,10 +6,12 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.operator.decide.PodFacts;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
+import io.npukit.operator.control.ClaimLookup;
 import io.npukit.operator.webhook.Webhook;
 import io.npukit.operator.workloads.Calls;
 import io.npukit.operator.workloads.Components;
@@ -17,8 +19,11 @@ import io.npukit.operator.workloads.Ownership;
 import io.npukit.operator.workloads.Resource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads what is left of an installation. A kind that the cluster lacks has no objects. */
@@ -61,7 +66,37 @@ record Survey(KubeClient client, String namespace) {
         classes.isEmpty()
             ? named("RuntimeClass", Resource.BETA_RUNTIME_CLASSES, "", Names.RUNTIME_CLASS)
             : classes);
+    for (String name : List.of(Names.CHIP_CLASS, Names.VNPU_CLASS)) {
+      items.addAll(named("DeviceClass", Resource.DEVICE_CLASSES, "", name));
+    }
     return items;
+  }
+
+  /** Returns the pods that hold NPUs through claims, or may, beside a plugin of ours. */
+  List<String> claimants() throws KubeException {
+    Set<String> served =
+        nodes().stream()
+            .filter(node -> !Json.text(node.object(), "metadata", "labels", Names.PLUGIN).isEmpty())
+            .map(Item::name)
+            .collect(Collectors.toSet());
+    if (served.isEmpty()) {
+      return List.of();
+    }
+    Map<String, PodFacts> pods = new TreeMap<>();
+    JsonObject nothing = new JsonObject();
+    client.list(
+        Resource.PODS.in(""),
+        object -> {
+          PodFacts.of(object, namespace)
+              .filter(pod -> pod.mayHoldClaim() && served.contains(pod.node()))
+              .ifPresent(pod -> pods.put(pod.id(), pod));
+          return nothing;
+        });
+    return new ClaimLookup(client)
+        .ask("", List.copyOf(pods.values())).stream()
+            .filter(PodFacts::mayHoldClaim)
+            .map(PodFacts::id)
+            .toList();
   }
 
   List<Item> pods() throws KubeException {

@@ -47,15 +47,13 @@ public final class Controllers implements AutoCloseable {
     components = new Components(client, installation, this::summarizeSoon);
     Fleet fleet = new Fleet(this::summarizeSoon);
     Records records = new Records(client, caches);
+    Situations situations =
+        new Situations(
+            client, caches, installation.namespace(), components::hasRuntimeClass, clock);
     nodes =
         new NodeController(
-            caches,
-            new Situations(
-                client, caches, installation.namespace(), components::hasRuntimeClass, clock),
-            fleet,
-            records,
-            new Effects(client, caches, installation));
-    policies = new PolicyController(caches, fleet, records, components, webhook, clock);
+            caches, situations, fleet, records, new Effects(client, caches, installation));
+    policies = new PolicyController(caches, situations, fleet, records, components, webhook, clock);
   }
 
   /**

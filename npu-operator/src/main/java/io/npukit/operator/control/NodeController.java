@@ -53,6 +53,7 @@ final class NodeController {
 
   /** Returns when to look again, if time alone may bring a change. Each write brings a pass too. */
   Optional<Duration> reconcile(String name) throws KubeException {
+    situations.lookUpClaims(name);
     Optional<Situation> cached = situations.cached(name);
     if (cached.isEmpty()) {
       fleet.forget(name);

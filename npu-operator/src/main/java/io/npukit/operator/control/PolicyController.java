@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /**
  * Keeps the workloads and the status of the pools and the cluster. What breaks a rule keeps the
@@ -24,6 +23,7 @@ import java.util.stream.Collectors;
  */
 final class PolicyController {
   private final Caches caches;
+  private final Situations situations;
   private final Fleet fleet;
   private final Records records;
   private final Components components;
@@ -32,12 +32,14 @@ final class PolicyController {
 
   PolicyController(
       Caches caches,
+      Situations situations,
       Fleet fleet,
       Records records,
       Components components,
       Optional<Webhook> webhook,
       Clock clock) {
     this.caches = caches;
+    this.situations = situations;
     this.fleet = fleet;
     this.records = records;
     this.components = components;
@@ -67,7 +69,8 @@ final class PolicyController {
     boolean valid = policies.problemsOf(name).isEmpty() && policies.clusterProblems().isEmpty();
     List<Component> parts =
         valid
-            ? components.reconcilePool(pool.get(), policies.settings())
+            ? components.reconcilePool(
+                pool.get(), policies.settings(), situations.claimedPools().contains(name))
             : pool.get().status().components();
     List<Member> members = fleet.members();
     // Or else the status would call a new version Ready before any node had heard of it.
@@ -79,8 +82,7 @@ final class PolicyController {
 
   void reconcileCluster() throws KubeException {
     Policies policies = caches.policies();
-    components.removePoolsOtherThan(
-        policies.pools().stream().map(NpuPool::name).collect(Collectors.toSet()));
+    components.removeAllBut(policies.pools(), situations.claimedPools());
     boolean valid = policies.clusterProblems().isEmpty();
     List<Component> parts = valid ? parts(policies.cluster()) : List.of();
     for (NpuCluster cluster : caches.clusters.all()) {

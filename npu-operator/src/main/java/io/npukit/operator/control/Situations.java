@@ -6,6 +6,7 @@ import io.npukit.kube.KubeException;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
+import io.npukit.operator.api.Names;
 import io.npukit.operator.api.NpuNode;
 import io.npukit.operator.decide.NodeFacts;
 import io.npukit.operator.decide.PodFacts;
@@ -16,7 +17,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
 
 /** Gathers what is known of one node. Thread-safe. */
 final class Situations {
@@ -33,6 +36,7 @@ final class Situations {
   private final BooleanSupplier runtimeClassExists;
   private final Clock clock;
   private final Handshakes handshakes = new Handshakes();
+  private final ClaimLookup claims;
 
   Situations(
       KubeClient client,
@@ -45,6 +49,7 @@ final class Situations {
     this.namespace = namespace;
     this.runtimeClassExists = runtimeClassExists;
     this.clock = clock;
+    this.claims = new ClaimLookup(client);
   }
 
   /** Makes no request. Without an NPUNode, the record is blank. */
@@ -52,9 +57,30 @@ final class Situations {
     Optional<NodeFacts> node = caches.nodes.get(name);
     if (node.isEmpty()) {
       handshakes.forget(name);
+      claims.forget(name);
     }
     NpuNode record = caches.records.get(name).orElseGet(() -> Codec.defaults(NpuNode.class));
-    return node.map(facts -> of(facts, record, caches.pods.group(name)));
+    return node.map(facts -> of(facts, record, claims.recall(name, caches.pods.group(name))));
+  }
+
+  /** Reads the claims that are in doubt, of the pods on an NPU node, for {@link #cached}. */
+  void lookUpClaims(String name) throws KubeException {
+    if (caches.records.get(name).isPresent()) {
+      List<PodFacts> unused = claims.ask(name, caches.pods.group(name));
+    }
+  }
+
+  /** Returns the pools whose plugin runs beside a pod that may hold a claim. Makes no request. */
+  Set<String> claimedPools() {
+    return caches.pods.names().stream()
+        .filter(
+            node ->
+                claims.recall(node, caches.pods.group(node)).stream()
+                    .anyMatch(PodFacts::mayHoldClaim))
+        .flatMap(node -> caches.nodes.get(node).stream())
+        .map(node -> node.label(Names.PLUGIN))
+        .filter(pool -> !pool.isEmpty())
+        .collect(Collectors.toSet());
   }
 
   /** Reads the pods last, so that they include all that were bound before a cordon that is seen. */
@@ -73,7 +99,10 @@ final class Situations {
             .toList();
     return Optional.of(
         new Fresh(
-            of(NodeFacts.of(node.get()), Codec.read(record.get(), NpuNode.class), pods),
+            of(
+                NodeFacts.of(node.get()),
+                Codec.read(record.get(), NpuNode.class),
+                claims.ask(name, pods)),
             Json.text(node.get(), "metadata", "resourceVersion")));
   }
 

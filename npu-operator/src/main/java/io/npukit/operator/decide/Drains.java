@@ -67,12 +67,14 @@ final class Drains {
     Optional<Blocker> refusal =
         at.isRecovery() ? Reboots.refusal(situation, permits, at) : Windows.closed(situation);
     boolean evicts = situation.pool().upgrade().jobs() == NpuPool.Jobs.EVICT && refusal.isEmpty();
+    List<PodFacts> known = holders.stream().filter(situation::isNpuPod).toList();
     return at.blocked(
-        evicts
+        evicts && !known.isEmpty()
             ? new Blocker(
-                EVICTING,
-                "These NPU pods are evicted, as far as their disruption budgets allow: %s."
-                    .formatted(Texts.pods(holders)))
+                    EVICTING,
+                    "These NPU pods are evicted, as far as their disruption budgets allow: %s."
+                        .formatted(Texts.pods(known)))
+                .adding(doubts(holders))
             : waitingFor(holders).adding(refusal.map(Blocker::message).orElse("")));
   }
 
@@ -83,8 +85,17 @@ final class Drains {
   }
 
   private static Blocker waitingFor(List<PodFacts> holders) {
-    return new Blocker(
-        "WaitingForPods", "These pods hold NPUs: %s.".formatted(Texts.pods(holders)));
+    return new Blocker("WaitingForPods", "These pods hold NPUs: %s.".formatted(Texts.pods(holders)))
+        .adding(doubts(holders));
+  }
+
+  private static String doubts(List<PodFacts> holders) {
+    List<PodFacts> doubted =
+        holders.stream().filter(pod -> pod.claims().use() == PodClaims.Use.UNKNOWN).toList();
+    return doubted.isEmpty()
+        ? ""
+        : "A ResourceClaim of these is missing, unallocated or unreadable, so it counts as one for NPUs, but has no pod evicted: %s."
+            .formatted(Texts.pods(doubted));
   }
 
   /** Returns the pods to evict under a recorded decision to evict. */
@@ -95,6 +106,7 @@ final class Drains {
             && at.blockedBy().filter(blocker -> blocker.reason().equals(EVICTING)).isPresent();
     return situation.holders().stream()
         .filter(pod -> evicts && !pod.terminating() && !pod.comesBack())
+        .filter(situation::isNpuPod)
         .toList();
   }
 

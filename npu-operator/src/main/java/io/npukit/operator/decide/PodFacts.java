@@ -21,6 +21,7 @@ import java.util.stream.Stream;
  * @param part what it is, if it is the operator's own
  * @param pool the pool of one of the operator's own
  * @param resources the extended resources that any of its containers asks for
+ * @param claims in doubt, until someone has read them
  * @param daemonSet the name of the one that owns it, if any
  * @param comesBack whether an eviction would only have it made again on the same node
  * @param result the termination message of one of the operator's own
@@ -36,6 +37,7 @@ public record PodFacts(
     String pool,
     Optional<Rival> rival,
     List<String> resources,
+    PodClaims claims,
     String daemonSet,
     boolean comesBack,
     String phase,
@@ -58,7 +60,9 @@ public record PodFacts(
     List<String> images = containers(pod).map(each -> Json.text(each, "image")).toList();
     Optional<Rival> rival = part.isEmpty() ? Rival.of(labels, daemonSet, images) : Optional.empty();
     List<String> resources = resources(pod);
-    if (node.isEmpty() || (part.isEmpty() && rival.isEmpty() && resources.isEmpty())) {
+    PodClaims claims = PodClaims.of(pod);
+    boolean hasDevices = !resources.isEmpty() || !claims.names().isEmpty();
+    if (node.isEmpty() || (part.isEmpty() && rival.isEmpty() && !hasDevices)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -71,6 +75,7 @@ public record PodFacts(
             labels.getOrDefault(Names.POOL, ""),
             rival,
             resources,
+            claims,
             daemonSet,
             !daemonSet.isEmpty() || !owner(pod, "Node").isEmpty(),
             Json.text(pod, "status", "phase"),
@@ -79,6 +84,33 @@ public record PodFacts(
             Instant.parse(Json.text(pod, "metadata", "creationTimestamp")),
             part.isPresent() ? ofContainers(pod, "terminated", "message") : "",
             part.isPresent() ? ofContainers(pod, "waiting", "reason") : ""));
+  }
+
+  /** Returns the same pod, with what its claims were found to give it. */
+  public PodFacts using(PodClaims.Use use) {
+    return new PodFacts(
+        namespace,
+        name,
+        uid,
+        node,
+        part,
+        pool,
+        rival,
+        resources,
+        new PodClaims(claims.names(), use),
+        daemonSet,
+        comesBack,
+        phase,
+        terminating,
+        ready,
+        created,
+        result,
+        waiting);
+  }
+
+  /** Tells whether a claim for NPUs may be prepared for it. It cannot end without our plugin. */
+  public boolean mayHoldClaim() {
+    return mayHoldDevices() && claims.use() != PodClaims.Use.NO_NPUS;
   }
 
   /** Returns {@code namespace/name}. */
@@ -111,7 +143,7 @@ public record PodFacts(
   }
 
   /** A pod that is being deleted is marked as finished before its devices are free. */
-  boolean mayHoldDevices() {
+  public boolean mayHoldDevices() {
     return !finished() || terminating;
   }
 

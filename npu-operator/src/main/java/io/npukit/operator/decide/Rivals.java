@@ -1,7 +1,6 @@
 package io.npukit.operator.decide;
 
 import io.npukit.operator.api.Blocker;
-import io.npukit.operator.api.NpuPool;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -26,7 +25,7 @@ public final class Rivals {
   /** Tells whether the pool wants our plugin, and no one else hands out the node's chips. */
   public static boolean pluginMayRun(Situation situation) {
     return situation.assignment().pool().isPresent()
-        && situation.pool().devices().owner() == NpuPool.Owner.PLUGIN
+        && situation.pool().devices().owner().runsPlugin()
         && otherOwner(situation).isEmpty();
   }
 

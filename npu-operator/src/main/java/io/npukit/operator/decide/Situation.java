@@ -58,13 +58,19 @@ public record Situation(
     return record.status().host().filter(host -> host.bootId().equals(node.bootId()));
   }
 
-  /** Returns the pods that hold NPUs, or will. */
+  /** Returns the pods that hold NPUs, will, or have claims that leave it in doubt. */
   public List<PodFacts> holders() {
-    List<String> extra = policies.settings().extraResources();
     return pods.stream()
         .filter(PodFacts::mayHoldDevices)
-        .filter(pod -> pod.resources().stream().anyMatch(name -> Names.isNpuResource(name, extra)))
+        .filter(pod -> isNpuPod(pod) || pod.mayHoldClaim())
         .toList();
+  }
+
+  /** Tells whether a pod is known to ask for NPUs. */
+  boolean isNpuPod(PodFacts pod) {
+    List<String> extra = policies.settings().extraResources();
+    return pod.claims().use() == PodClaims.Use.NPUS
+        || pod.resources().stream().anyMatch(name -> Names.isNpuResource(name, extra));
   }
 
   /** Says why the operator may neither change the driver nor reboot. */

@@ -46,6 +46,9 @@ public final class Summaries {
         "AllNodesReady",
         "Every node has the wanted driver, and can run NPU pods.");
     progressing(conditions, rollout);
+    components.stream()
+        .filter(component -> component.name().equals(Component.DEVICE_CLASSES))
+        .forEach(classes -> draAvailable(conditions, classes));
     conditions.when(
         "Conflict", overlap(pool, all), "NoOverlap", "No other pool selects its nodes.");
     return new NpuPool.Status(
@@ -100,6 +103,16 @@ public final class Summaries {
         (int) all.stream().filter(Member::ready).count(),
         components,
         conditions.list());
+  }
+
+  private static void draAvailable(Conditions conditions, Component classes) {
+    conditions.unless(
+        "DraAvailable",
+        classes.state() == Component.State.SKIPPED
+            ? Optional.of(new Blocker("NoDraApi", classes.message()))
+            : unready(List.of(classes)),
+        "ClassesExist",
+        "The cluster serves resource.k8s.io/v1, and has the DeviceClasses.");
   }
 
   private static void progressing(Conditions conditions, Rollout rollout) {

@@ -63,7 +63,10 @@ public record Wishes(
   /** Returns the pool whose plugin belongs on the node; empty if none does. */
   public static String pluginPool(Situation situation, Progress at) {
     if (!isDriverAvailable(situation, at) || !Rivals.pluginMayRun(situation)) {
-      return "";
+      // Only our plugin can unprepare a claim, and the claim's pods cannot end before.
+      boolean stays =
+          at.reach() != Reach.CHANGED && situation.pods().stream().anyMatch(PodFacts::mayHoldClaim);
+      return stays ? situation.node().label(Names.PLUGIN) : "";
     }
     // A node that has moved keeps the plugin that goes with its driver, until it has the new one.
     boolean oldDriver =
@@ -73,7 +76,7 @@ public record Wishes(
     return situation
         .policies()
         .pool(situation.node().label(Names.PLUGIN))
-        .filter(pool -> oldDriver && pool.spec().devices().owner() == NpuPool.Owner.PLUGIN)
+        .filter(pool -> oldDriver && pool.spec().devices().owner().runsPlugin())
         .map(NpuPool::name)
         .orElse(situation.assignment().poolName());
   }

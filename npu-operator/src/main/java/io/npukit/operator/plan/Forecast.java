@@ -16,6 +16,7 @@ import io.npukit.operator.decide.Policies;
 import io.npukit.operator.decide.Rollout;
 import io.npukit.operator.decide.Texts;
 import io.npukit.operator.decide.Windows;
+import io.npukit.operator.workloads.Components;
 import io.npukit.operator.workloads.WantedDaemonSets;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,7 +51,11 @@ final class Forecast {
     rehearsals.forEach((name, rehearsal) -> members.put(name, rehearsal.member()));
   }
 
-  static Plan of(Snapshot live, Resources proposed, Instant now) {
+  static boolean usesDra(NpuPool pool) {
+    return pool.spec().devices().owner() == NpuPool.Owner.DRA;
+  }
+
+  static Plan of(Snapshot live, Resources proposed, boolean lacksDra, Instant now) {
     Policies before = live.resources().policies();
     Policies after = proposed.policies();
     boolean valid = after.clusterProblems().isEmpty();
@@ -62,7 +67,7 @@ final class Forecast {
     return new Plan(
         Plan.Change.between(
             before.cluster().map(NpuCluster::spec), after.cluster().map(NpuCluster::spec)),
-        forecast.pools(before),
+        forecast.pools(before, lacksDra),
         forecast.rehearsals.values().stream().map(Rehearsal::result).sorted(ORDER).toList(),
         workloads(live.installation(), before, after),
         images.references(),
@@ -106,16 +111,16 @@ final class Forecast {
     return new Permits(start, real.rolloutFailed(), true, real.recoveryHalted());
   }
 
-  private List<Plan.Pool> pools(Policies before) {
+  private List<Plan.Pool> pools(Policies before, boolean lacksDra) {
     return Stream.concat(before.pools().stream(), policies.pools().stream())
         .map(NpuPool::name)
         .distinct()
         .sorted()
-        .map(name -> pool(name, before.pool(name)))
+        .map(name -> pool(name, before.pool(name), lacksDra))
         .toList();
   }
 
-  private Plan.Pool pool(String name, Optional<NpuPool> before) {
+  private Plan.Pool pool(String name, Optional<NpuPool> before, boolean lacksDra) {
     Optional<NpuPool> after = policies.pool(name);
     Optional<Rollout> rollout = after.map(pool -> Rollout.of(pool, members.values()));
     return new Plan.Pool(
@@ -123,9 +128,14 @@ final class Forecast {
         Plan.Change.between(before.map(NpuPool::spec), after.map(NpuPool::spec)),
         rollout.map(each -> each.members().size()).orElse(0),
         rollout.map(Rollout::limit).orElse(0),
-        Stream.concat(
+        Stream.of(
                 policies.problemsOf(name).stream().map(text -> new Blocker("InvalidSpec", text)),
+                after
+                    .filter(pool -> lacksDra && usesDra(pool))
+                    .map(pool -> new Blocker("NoDraApi", Components.NO_DRA))
+                    .stream(),
                 rollout.flatMap(Forecast::holdUp).stream())
+            .flatMap(blockers -> blockers)
             .toList());
   }
 

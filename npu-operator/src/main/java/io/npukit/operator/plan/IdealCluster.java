@@ -6,6 +6,7 @@ import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
 import io.npukit.operator.api.Task;
 import io.npukit.operator.decide.NodeFacts;
+import io.npukit.operator.decide.PodClaims;
 import io.npukit.operator.decide.PodFacts;
 import io.npukit.operator.decide.Wishes;
 import java.time.Instant;
@@ -104,6 +105,7 @@ final class IdealCluster {
         pool,
         Optional.empty(),
         List.of(),
+        PodClaims.NONE,
         "",
         false,
         phase,

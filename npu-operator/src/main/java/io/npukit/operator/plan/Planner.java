@@ -2,6 +2,8 @@ package io.npukit.operator.plan;
 
 import io.npukit.kube.KubeClient;
 import io.npukit.operator.api.Installation;
+import io.npukit.operator.workloads.Calls;
+import io.npukit.operator.workloads.Resource;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
@@ -31,6 +33,9 @@ public final class Planner {
     Resources proposed = proposal.over(snapshot.resources());
     proposal.notes().forEach(notes);
     snapshot.notes().forEach(notes);
-    return Forecast.of(snapshot, proposed, now);
+    boolean lacksDra =
+        proposed.policies().pools().stream().anyMatch(Forecast::usesDra)
+            && Calls.find(client, Resource.DRA).isEmpty();
+    return Forecast.of(snapshot, proposed, lacksDra, now);
   }
 }

@@ -10,7 +10,9 @@ import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.NpuNode;
+import io.npukit.operator.control.ClaimLookup;
 import io.npukit.operator.decide.NodeFacts;
+import io.npukit.operator.decide.PodClaims;
 import io.npukit.operator.decide.PodFacts;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -24,7 +26,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Reads a cluster, with lists alone. Not thread-safe. */
+/** Reads a cluster, with lists alone but for the claims of pods on NPU nodes. Not thread-safe. */
 final class SnapshotReader {
   private static final int FORBIDDEN = 403;
   private static final int NOT_FOUND = 404;
@@ -70,16 +72,25 @@ final class SnapshotReader {
                     }));
     Map<String, List<PodFacts>> byNode =
         pods.values().stream().collect(Collectors.groupingBy(PodFacts::node));
-    return nodes.values().stream()
-        .filter(node -> node.hasNpus() || records.containsKey(node.name()))
-        .map(
-            node ->
-                new Site(
-                    node,
-                    records.getOrDefault(node.name(), Site.blankRecord()),
-                    byNode.getOrDefault(node.name(), List.of()),
-                    followers))
-        .toList();
+    ClaimLookup claims = new ClaimLookup(client);
+    List<Site> sites = new ArrayList<>();
+    for (NodeFacts node : nodes.values()) {
+      if (node.hasNpus() || records.containsKey(node.name())) {
+        sites.add(
+            new Site(
+                node,
+                records.getOrDefault(node.name(), Site.blankRecord()),
+                claims.ask(node.name(), byNode.getOrDefault(node.name(), List.of())),
+                followers));
+      }
+    }
+    if (sites.stream()
+        .flatMap(site -> site.pods().stream())
+        .anyMatch(pod -> pod.mayHoldClaim() && pod.claims().use() == PodClaims.Use.UNKNOWN)) {
+      notes.add(
+          "Some pods have ResourceClaims that are missing or unallocated, or that these credentials may not get. They are taken for NPU pods that are waited for.");
+    }
+    return sites;
   }
 
   private Installation installation(Planner.Hints hints) throws IOException {

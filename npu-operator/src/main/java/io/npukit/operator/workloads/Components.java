@@ -7,6 +7,7 @@ import io.npukit.kube.Watch;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Component;
 import io.npukit.operator.api.Installation;
+import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.api.NpuPool;
@@ -14,13 +15,14 @@ import io.npukit.operator.api.Part;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /**
- * Keeps the DaemonSets, the exporter's Service and ServiceMonitor, and the RuntimeClass as the
- * resources want them. It decides from its own watches, so a settled cluster gets no request.
+ * Keeps the DaemonSets, the exporter's Service and ServiceMonitor, and the classes as the resources
+ * want them. It decides from its own watches, so a settled cluster gets no request.
  *
  * <p>A write that fails stops no other: it shows in its component, and {@code changed} is called
  * when it is time to try again. {@link #isSynced} and {@link #hasRuntimeClass} are for any thread,
@@ -30,6 +32,13 @@ public final class Components implements AutoCloseable {
   /** The name of the exporter's DaemonSet, Service and ServiceMonitor. */
   public static final String EXPORTER = "npukit-exporter";
 
+  /** What to tell of a pool that asks for DRA where there is none. */
+  public static final String NO_DRA =
+      "The cluster does not serve resource.k8s.io/v1, so the pool's plugin stays as it is. Upgrade to Kubernetes 1.34 or later, or set devices.owner to Plugin.";
+
+  private static final String STAYS =
+      "It stays on the nodes whose pods hold NPUs through ResourceClaims, since they could not end without it. Cordon those nodes, so that no more come.";
+
   private final Installation installation;
   private final Alarm alarm;
   private final Applier applier;
@@ -38,6 +47,7 @@ public final class Components implements AutoCloseable {
   private final PodTroubles troubles;
   private final RuntimeClassWatch runtimeClass;
   private final ServiceMonitors monitors;
+  private final DeviceClasses deviceClasses;
   private final DaemonSetKeeper daemonSets;
   private final DiscoveryKeeper discovery;
   private final List<Watch> watches;
@@ -56,6 +66,7 @@ public final class Components implements AutoCloseable {
     troubles = new PodTroubles(changed);
     runtimeClass = new RuntimeClassWatch(client, changed);
     monitors = new ServiceMonitors(client, applier, alarm, changed);
+    deviceClasses = new DeviceClasses(client, applier, alarm, changed);
     daemonSets = new DaemonSetKeeper(daemonSetMirror, troubles, applier, alarm);
     discovery = new DiscoveryKeeper(client, installation, daemonSets, alarm);
     String namespace = installation.namespace();
@@ -81,7 +92,7 @@ public final class Components implements AutoCloseable {
     }
     pools.stream()
         .map(pool -> pool.spec().devices())
-        .filter(devices -> devices.owner() == NpuPool.Owner.PLUGIN)
+        .filter(devices -> devices.owner().runsPlugin())
         .forEach(devices -> chosen.add(devices.plugin().image()));
     return chosen.stream()
         .map(image -> Pods.image(image, installation, cluster))
@@ -123,24 +134,61 @@ public final class Components implements AutoCloseable {
         monitors.reconcile(monitored ? Optional.of(exporter.serviceMonitor()) : Optional.empty()));
   }
 
-  /** Returns {@code agent} and {@code device-plugin}. */
-  public List<Component> reconcilePool(NpuPool pool, NpuCluster.Spec cluster) throws KubeException {
+  /**
+   * Returns {@code agent}, {@code device-plugin} and, for DRA, {@code device-classes}.
+   *
+   * @param claimed whether pods with claims need the pool's plugin, which is then not removed
+   */
+  public List<Component> reconcilePool(NpuPool pool, NpuCluster.Spec cluster, boolean claimed)
+      throws KubeException {
     requireSynced();
     boolean living = pool.metadata().deletionTimestamp().isEmpty();
     NpuPool.Devices devices = pool.spec().devices();
-    boolean plugin = living && devices.owner() == NpuPool.Owner.PLUGIN;
-    Optional<String> problem = PluginManifest.problem(devices.plugin());
-    return List.of(
-        keep(Part.AGENT, living, AgentManifest.daemonSet(pool, installation, cluster)),
-        plugin && problem.isPresent()
-            ? new Component(Part.PLUGIN.word(), Component.State.FAILED, "", 0, 0, problem.get())
-            : keep(Part.PLUGIN, plugin, PluginManifest.daemonSet(pool, installation, cluster)));
+    Optional<Component> classes =
+        living && devices.owner() == NpuPool.Owner.DRA
+            ? Optional.of(deviceClasses.reconcile(true))
+            : Optional.empty();
+    Optional<String> problem =
+        classes
+            .filter(it -> it.state() == Component.State.SKIPPED)
+            .map(Component::message)
+            .or(() -> PluginManifest.problem(devices.plugin()));
+    List<Component> parts = new ArrayList<>();
+    parts.add(keep(Part.AGENT, living, AgentManifest.daemonSet(pool, installation, cluster)));
+    boolean wanted = living && devices.owner().runsPlugin();
+    if (wanted && problem.isPresent()) {
+      parts.add(plugin(Component.State.FAILED, problem.get()));
+    } else if (!wanted && claimed) {
+      parts.add(plugin(Component.State.PROGRESSING, STAYS));
+    } else {
+      JsonObject daemonSet = PluginManifest.daemonSet(pool, installation, cluster);
+      if (claimed || classes.isPresent()) {
+        // The garbage collector would take it away from the claims as soon as the pool is deleted.
+        Json.child(daemonSet, "metadata").remove("ownerReferences");
+      }
+      parts.add(keep(Part.PLUGIN, wanted, daemonSet));
+    }
+    classes.ifPresent(parts::add);
+    return parts;
   }
 
-  /** Deletes the DaemonSets of all other pools, as the garbage collector would. */
-  public void removePoolsOtherThan(Set<String> pools) throws KubeException {
+  /**
+   * Deletes what none of these pools needs: the DaemonSets of others, and the DeviceClasses.
+   *
+   * @param claimed the pools, deleted or not, whose plugins are needed by pods with claims
+   */
+  public void removeAllBut(Collection<NpuPool> pools, Set<String> claimed) throws KubeException {
     requireSynced();
-    daemonSets.removePoolsOtherThan(pools);
+    Set<String> kept = new HashSet<>(claimed);
+    pools.forEach(pool -> kept.add(pool.name()));
+    daemonSets.removePoolsOtherThan(kept);
+    if (pools.stream().noneMatch(pool -> pool.spec().devices().owner() == NpuPool.Owner.DRA)) {
+      deviceClasses.reconcile(false);
+    }
+  }
+
+  private static Component plugin(Component.State state, String message) {
+    return new Component(Part.PLUGIN.word(), state, "", 0, 0, message);
   }
 
   private Component keep(Part part, boolean wanted, JsonObject daemonSet) {
@@ -173,6 +221,7 @@ public final class Components implements AutoCloseable {
   public void close() {
     alarm.close();
     monitors.close();
+    deviceClasses.close();
     runtimeClass.close();
     watches.forEach(Watch::close);
   }

@@ -29,6 +29,14 @@ record Mount(String name, String host, String type, String at, Access access) {
   static final Mount PLUGINS =
       same("device-plugin", "/var/lib/kubelet/device-plugins", "Directory", Access.WRITE);
 
+  /** The plugin tells the kubelet this path, so it does not follow the kubelet's root. */
+  static final Mount DRA_SOCKET =
+      same(
+          "dra-socket",
+          "/var/lib/kubelet/plugins/" + Names.DRA_DRIVER,
+          "DirectoryOrCreate",
+          Access.WRITE);
+
   static Mount same(String name, String path, String type, Access access) {
     return new Mount(name, path, type, path, access);
   }
@@ -38,9 +46,18 @@ record Mount(String name, String host, String type, String at, Access access) {
   }
 
   static Mount podResources(NpuCluster.Spec cluster) {
-    String host = (cluster.kubeletRoot() + "/pod-resources").replaceAll("/+", "/");
-    return new Mount(
-        "pod-resource", host, "Directory", "/var/lib/kubelet/pod-resources", Access.READ);
+    return ofKubelet(cluster, "pod-resource", "pod-resources", "Directory", Access.READ);
+  }
+
+  static Mount pluginRegistry(NpuCluster.Spec cluster) {
+    return ofKubelet(
+        cluster, "dra-registry", "plugins_registry", "DirectoryOrCreate", Access.WRITE);
+  }
+
+  private static Mount ofKubelet(
+      NpuCluster.Spec cluster, String name, String folder, String type, Access access) {
+    String host = (cluster.kubeletRoot() + "/" + folder).replaceAll("/+", "/");
+    return new Mount(name, host, type, "/var/lib/kubelet/" + folder, access);
   }
 
   JsonObject volume() {

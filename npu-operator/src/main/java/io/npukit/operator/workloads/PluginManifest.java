@@ -1,6 +1,7 @@
 package io.npukit.operator.workloads;
 
 import static io.npukit.operator.api.Json.object;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.gson.JsonObject;
 import io.npukit.operator.api.Installation;
@@ -24,6 +25,7 @@ final class PluginManifest {
   /** The flags that the pod's mounts and probes must agree with, and what to do instead. */
   private static final Map<String, String> RESERVED =
       Map.of(
+          "dra", "Set spec.devices.owner instead",
           "volcanoType", "Set spec.devices.plugin.volcano instead",
           "deviceInjection", "Set the NPUCluster's spec.runtime.integration instead",
           "metricsAddress", "Remove it",
@@ -85,8 +87,9 @@ final class PluginManifest {
 
   private static List<String> arguments(NpuPool.Spec pool, NpuCluster.Spec cluster) {
     NpuPool.Plugin plugin = pool.devices().plugin();
+    boolean dra = pool.devices().owner() == NpuPool.Owner.DRA;
     String injection =
-        switch (cluster.runtime().integration()) {
+        switch (dra ? NpuCluster.Integration.CDI : cluster.runtime().integration()) {
           case NONE -> "nodes";
           case RUNTIME_CLASS -> "runtime";
           case CDI -> "cdi";
@@ -100,6 +103,9 @@ final class PluginManifest {
                 "-metricsAddress=:" + PORT,
                 "-metricsHccn=" + pool.hccn().observe(),
                 "-maxBackups=1"));
+    if (dra) {
+      arguments.add("-dra=true");
+    }
     if (has(plugin, "fdFlag(=.*)?")) {
       // The edge log's own folder is on the read-only root.
       arguments.add("-edgeLogFile=" + LOGS + "/devicePlugin.log");
@@ -117,9 +123,10 @@ final class PluginManifest {
                 Mount.DEVICES,
                 Mount.DRIVER,
                 Mount.scratch("pod-log", LOGS)));
-    if (cluster.runtime().integration() == NpuCluster.Integration.CDI) {
-      mounts.add(Mount.same("cdi", "/var/run/cdi", "DirectoryOrCreate", Mount.Access.WRITE));
-    }
+    // In every mode: a node brings its prepared claims through a change of owner or of pool.
+    mounts.add(Mount.same("cdi", "/var/run/cdi", "DirectoryOrCreate", Mount.Access.WRITE));
+    mounts.add(Mount.pluginRegistry(cluster));
+    mounts.add(Mount.DRA_SOCKET);
     if (has(plugin, "presetVirtualDevice=(0|f|F|false|FALSE|False)")) {
       // Never FileOrCreate: the driver's installer fills this file only if it is absent.
       mounts.add(Mount.same("vnpu-config", "/etc/vnpu.cfg", "File", Mount.Access.WRITE));

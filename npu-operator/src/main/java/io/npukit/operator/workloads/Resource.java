@@ -21,6 +21,12 @@ public record Resource(String apiVersion, String plural) {
       new Resource(ServiceMonitors.API_VERSION, "servicemonitors");
   public static final Resource RUNTIME_CLASSES = new Resource("node.k8s.io/v1", "runtimeclasses");
 
+  public static final Resource DEVICE_CLASSES = new Resource("resource.k8s.io/v1", "deviceclasses");
+  public static final Resource CLAIMS = new Resource("resource.k8s.io/v1", "resourceclaims");
+
+  /** The path of the API of those two, which anyone may read. It came with Kubernetes 1.34. */
+  public static final String DRA = "/apis/resource.k8s.io/v1";
+
   /** All that Kubernetes 1.19 has. */
   public static final Resource BETA_RUNTIME_CLASSES =
       new Resource("node.k8s.io/v1beta1", "runtimeclasses");

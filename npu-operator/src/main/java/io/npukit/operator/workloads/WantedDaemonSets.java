@@ -24,7 +24,7 @@ public final class WantedDaemonSets {
     }
     for (NpuPool pool : pools) {
       wanted.add(AgentManifest.daemonSet(pool, installation, cluster));
-      if (pool.spec().devices().owner() == NpuPool.Owner.PLUGIN) {
+      if (pool.spec().devices().owner().runsPlugin()) {
         wanted.add(PluginManifest.daemonSet(pool, installation, cluster));
       }
     }

@@ -249,6 +249,7 @@ final class ModelNode {
         pool,
         Optional.empty(),
         resources,
+        PodClaims.NONE,
         "",
         false,
         phase,

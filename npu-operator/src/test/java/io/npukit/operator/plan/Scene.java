@@ -54,8 +54,15 @@ final class Scene {
   private final String mode;
   private final List<Site> sites = new ArrayList<>();
 
+  private boolean lacksDra;
+
   Scene(String mode) {
     this.mode = mode;
+  }
+
+  Scene withoutDra() {
+    lacksDra = true;
+    return this;
   }
 
   Scene node(String name) {
@@ -111,7 +118,7 @@ final class Scene {
     Resources live = proposal(pool("1.0", "")).over(new Resources(Map.of(), Map.of()));
     Snapshot snapshot =
         new Snapshot(new Installation("ops", "npukit:1", ""), live, sites, List.of());
-    return Forecast.of(snapshot, proposal.over(live), NOW);
+    return Forecast.of(snapshot, proposal.over(live), lacksDra, NOW);
   }
 
   private static Proposal proposal(String file) throws Exception {
