@@ -175,9 +175,23 @@ public final class ControlPlane implements AutoCloseable {
    * that still runs is killed first.
    */
   public synchronized void startApiServer() {
+    startApiServer(List.of());
+  }
+
+  /**
+   * Does as {@link #startApiServer()}, with one API switched off until the next start.
+   *
+   * @param groupVersion such as {@code resource.k8s.io/v1}
+   */
+  public synchronized void startApiServerWithout(String groupVersion) {
+    startApiServer(List.of("--runtime-config=" + groupVersion + "=false"));
+  }
+
+  private void startApiServer(List<String> flags) {
     stopApiServer();
     List<String> command = new ArrayList<>(commands.apiServer(auditPolicy != null));
     command.addAll(serverOptions);
+    command.addAll(flags);
     workspace.serve(API_SERVER, command);
     awaitSuccess("the API server", "get", "--raw", "/readyz");
   }
