@@ -108,6 +108,7 @@ class AccountRightsIT {
     "patch, '', services, npukit-exporter",
     "update, coordination.k8s.io, leases, npukit-operator",
     "get, apps, deployments, npukit-operator",
+    "delete, resource.k8s.io, deviceclasses, vnpu.huawei.com",
     "delete, node.k8s.io, runtimeclasses, ascend",
     "patch, monitoring.coreos.com, servicemonitors, npukit-exporter",
     "patch, admissionregistration.k8s.io, mutatingwebhookconfigurations, npukit-webhook"

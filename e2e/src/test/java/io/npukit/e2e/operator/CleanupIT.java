@@ -44,7 +44,7 @@ class CleanupIT {
     objects.forEach(path -> rig.awaitValue(path, () -> rig.api().find(path)));
     node.setCordoned(true);
 
-    assertThat(cleanUp(0)).contains("Drivers and their modules stay");
+    assertThat(cleanUp(rig, 0)).contains("Drivers and their modules stay");
 
     assertThat(objects).allSatisfy(path -> assertThat(rig.api().find(path)).isEmpty());
     assertThat(rig.api().list(Kind.POOL.path())).isEmpty();
@@ -77,11 +77,11 @@ class CleanupIT {
     rig.awaitStep(node.name(), Step.INSTALLING);
     rig.operator().kill();
 
-    assertThat(cleanUp(1)).contains("not been validated on: midway", "-force");
+    assertThat(cleanUp(rig, 1)).contains("not been validated on: midway", "-force");
     assertThat(rig.api().find(Kind.POOL.path("midway"))).isPresent();
     assertThat(node.isCordoned()).isTrue();
 
-    cleanUp(0, "-force");
+    cleanUp(rig, 0, "-force");
     assertThat(node.isCordoned()).isFalse();
     assertThat(marks(node)).containsExactly(Names.PRESENT);
     assertThat(rig.api().find(Kind.NODE.path(node.name()))).isEmpty();
@@ -115,7 +115,7 @@ class CleanupIT {
     rig.awaitCondition(Kind.CLUSTER, Names.CLUSTER, "Ready", true);
   }
 
-  private static String cleanUp(int status, String... flags) throws Exception {
+  static String cleanUp(OperatorRig rig, int status, String... flags) throws Exception {
     List<String> command =
         new ArrayList<>(
             List.of(

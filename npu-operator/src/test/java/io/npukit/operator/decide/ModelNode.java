@@ -2,6 +2,8 @@ package io.npukit.operator.decide;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import io.npukit.operator.api.Blocker;
 import io.npukit.operator.api.Checked;
 import io.npukit.operator.api.Codec;
@@ -95,6 +97,17 @@ final class ModelNode {
 
   void startJob(String job) {
     pods.put(job, pod(job, Optional.empty(), "", "Running", "", Instant.EPOCH));
+  }
+
+  /** Starts a job that asks for no resource, and has one ResourceClaim. */
+  void startClaimant(String job, PodClaims.Use use) {
+    String pod =
+        """
+        {metadata: {namespace: default, name: %s, creationTimestamp: '2029-01-01T00:00:00Z'},
+         spec: {nodeName: %s, resourceClaims: [{resourceClaimName: c}]}, status: {phase: Running}}
+        """;
+    JsonObject object = JsonParser.parseString(pod.formatted(job, name)).getAsJsonObject();
+    pods.put(job, PodFacts.of(object, "npukit").orElseThrow().using(use));
   }
 
   void endJobs() {

@@ -61,6 +61,48 @@ class StepsTest {
     assertThat(node.journal).isEmpty();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"NPUS", "UNKNOWN"})
+  void soIsOneThatMayHaveNpusThroughAClaim(PodClaims.Use use) {
+    runUntil(Step.RELEASING);
+
+    node.startClaimant("late", use);
+    cluster.settle();
+
+    assertThat(node.blocker()).isEqualTo("WaitingForPods");
+    assertThat(node.pods).containsKey(Part.PLUGIN.word());
+    assertThat(node.journal).isEmpty();
+  }
+
+  @Test
+  void aRecoveryEvictsThePodOfAClaimAndHoldsItsRebootForOneInDoubt() {
+    node.startClaimant("npus", PodClaims.Use.NPUS);
+    node.startClaimant("doubted", PodClaims.Use.UNKNOWN);
+    node.silent = 1;
+    want(OLD, "upgrade: {jobs: Evict}, recovery: {policy: Automatic}");
+    cluster.settleAfter(Duration.ofHours(1));
+    assertThat(node.journal).containsExactly("evict npus");
+
+    node.endJobs();
+    cluster.settle();
+
+    assertThat(node.journal).containsExactly("evict npus", "reboot");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"NPUS, true", "UNKNOWN, true", "NO_NPUS, false"})
+  void thePluginStaysForAClaimOnANodeThatLeavesItsPool(PodClaims.Use use, boolean stays) {
+    node.startClaimant("job", use);
+
+    node.labels.put("pool", "none");
+    cluster.settle();
+    assertThat(node.pods.containsKey(Part.PLUGIN.word())).isEqualTo(stays);
+
+    node.endJobs();
+    cluster.settle();
+    assertThat(node.pods).doesNotContainKey(Part.PLUGIN.word());
+  }
+
   @Test
   void aCordonThatIsLiftedDuringTheDrainIsSetAgain() {
     node.startJob("training");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.npukit.operator.api.Blocker;
+import io.npukit.operator.decide.PodClaims;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +36,33 @@ class ForecastTest {
     assertThat(node.reboot()).isEqualTo(Plan.Reboot.EXPECTED);
     assertThat(node.needsApproval()).isTrue();
     assertThat(node.blockers()).isEmpty();
+  }
+
+  @Test
+  void aPodIsEvictedWaitedForOrLeftAloneByWhatItsClaimsGiveIt() throws Exception {
+    scene
+        .claimant("npus", PodClaims.Use.NPUS)
+        .claimant("doubted", PodClaims.Use.UNKNOWN)
+        .claimant("gpus", PodClaims.Use.NO_NPUS);
+
+    Plan.Node node = scene.plan(scene.pool("2.0", "upgrade: {jobs: Evict}")).nodes().get(0);
+
+    assertThat(node.evicts()).containsExactly("team/npus");
+    assertThat(node.waitsFor()).containsExactly("team/doubted");
+  }
+
+  @Test
+  void aChangeToDraReplacesThePluginAloneAndNeedsTheApi() throws Exception {
+    String pool = scene.pool("1.0", "devices: {owner: DRA}");
+
+    Plan plan = scene.plan(pool);
+
+    assertThat(plan.workloads())
+        .containsExactly(new Plan.Workload("npukit-plugin-a", Plan.Change.CHANGED));
+    assertThat(plan.pools().get(0).blockers()).isEmpty();
+    assertThat(scene.withoutDra().plan(pool).pools().get(0).blockers())
+        .map(Blocker::reason)
+        .containsExactly("NoDraApi");
   }
 
   @Test

@@ -9,6 +9,7 @@ import io.npukit.operator.api.Installation;
 import io.npukit.operator.api.NpuNode;
 import io.npukit.operator.api.Part;
 import io.npukit.operator.decide.NodeFacts;
+import io.npukit.operator.decide.PodClaims;
 import io.npukit.operator.decide.PodFacts;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /** A cluster to plan for. Its nodes are ready in the pool a, with driver 1.0. */
 final class Scene {
@@ -50,6 +52,11 @@ final class Scene {
          ownerReferences: [{kind: %s, name: owner}]}, status: {phase: Running},
        spec: {nodeName: %s, containers: [{resources: {limits: {'huawei.com/Ascend910': 1}}}]}}
       """;
+  private static final String CLAIMANT =
+      """
+      {metadata: {namespace: team, name: %s, creationTimestamp: '2029-01-01T00:00:00Z'},
+       spec: {nodeName: %s, resourceClaims: [{resourceClaimName: c}]}, status: {phase: Running}}
+      """;
 
   private final String mode;
   private final List<Site> sites = new ArrayList<>();
@@ -83,9 +90,18 @@ final class Scene {
 
   /** Puts an NPU pod on the last node. */
   Scene job(String name, String ownerKind) {
+    return add(node -> pod(JOB.formatted(name, ownerKind, node)));
+  }
+
+  /** Puts a pod with a ResourceClaim on the last node. */
+  Scene claimant(String name, PodClaims.Use use) {
+    return add(node -> pod(CLAIMANT.formatted(name, node)).using(use));
+  }
+
+  private Scene add(Function<String, PodFacts> onNode) {
     Site site = sites.remove(sites.size() - 1);
     List<PodFacts> pods = new ArrayList<>(site.pods());
-    pods.add(pod(JOB.formatted(name, ownerKind, site.node().name())));
+    pods.add(onNode.apply(site.node().name()));
     sites.add(site.withPods(pods));
     return this;
   }

@@ -33,6 +33,11 @@ class ManifestsTest {
           "/var/lib/kubelet/pod-resources ro",
           "/dev rw",
           "/var/lib/npukit/driver ro");
+  private static final List<String> CLAIM_SERVER =
+      List.of(
+          "/var/run/cdi rw",
+          "/var/lib/kubelet/plugins_registry rw",
+          "/var/lib/kubelet/plugins/npu.huawei.com rw");
 
   @Test
   void theSelectorsAreThoseThatClustersAlreadyHave() {
@@ -68,7 +73,8 @@ class ManifestsTest {
     assertThat(rights(pod(agent("{}"))))
         .containsExactly("token npukit-agent", "privileged", "hostPID", "/ rw", "/dev rw");
     assertThat(rights(pod(plugin("{}", "{}"))))
-        .containsExactlyElementsOf(with(List.of("token npukit-plugin", "privileged"), DRIVER_USER));
+        .containsExactlyElementsOf(
+            with(with(List.of("token npukit-plugin", "privileged"), DRIVER_USER), CLAIM_SERVER));
     assertThat(rights(pod(exporter("{}"))))
         .containsExactlyElementsOf(with(List.of("privileged"), DRIVER_USER));
     assertThat(rights(task(fetch()))).containsExactly("/var/lib/npukit/incoming rw");
@@ -88,12 +94,19 @@ class ManifestsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"None, nodes, false", "RuntimeClass, runtime, false", "CDI, cdi, true"})
-  void thePluginInjectsDevicesAsTheIntegrationSays(String integration, String flag, boolean cdi) {
+  @CsvSource({"None, nodes", "RuntimeClass, runtime", "CDI, cdi"})
+  void thePluginInjectsDevicesAsTheIntegrationSays(String integration, String flag) {
     JsonObject pod = pod(plugin("{}", "{runtime: {integration: " + integration + "}}"));
 
-    assertThat(arguments(pod)).contains("-deviceInjection=" + flag);
-    assertThat(rights(pod).contains("/var/run/cdi rw")).isEqualTo(cdi);
+    assertThat(arguments(pod)).contains("-deviceInjection=" + flag).doesNotContain("-dra=true");
+  }
+
+  @Test
+  void claimsGetTheirChipsByCdiWhateverTheIntegration() {
+    JsonObject pod =
+        pod(plugin("{devices: {owner: DRA}}", "{runtime: {integration: RuntimeClass}}"));
+
+    assertThat(arguments(pod)).contains("-dra=true", "-deviceInjection=cdi");
   }
 
   @Test
@@ -130,9 +143,13 @@ class ManifestsTest {
   }
 
   @Test
-  void anotherKubeletRootMovesOnlyThePodResources() {
+  void anotherKubeletRootMovesOnlyWhatTheKubeletKeepsThere() {
     assertThat(rights(pod(plugin("{}", "{kubeletRoot: '/data/kubelet/'}"))))
-        .contains("/data/kubelet/pod-resources ro", "/var/lib/kubelet/device-plugins rw");
+        .contains(
+            "/data/kubelet/pod-resources ro",
+            "/data/kubelet/plugins_registry rw",
+            "/var/lib/kubelet/device-plugins rw",
+            "/var/lib/kubelet/plugins/npu.huawei.com rw");
   }
 
   @Test
