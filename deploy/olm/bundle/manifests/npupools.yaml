@@ -341,7 +341,7 @@ spec:
                       ready: {type: integer, format: int32, description: How many are ready and up to date.}
                       message: {type: string, description: Why it is in that state.}
                 conditions:
-                  description: Ready, Progressing and Conflict.
+                  description: Ready, Progressing, Conflict and, with owner DRA, DraAvailable.
                   type: array
                   items:
                     type: object
