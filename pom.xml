@@ -39,6 +39,7 @@
     <module>npu-cli</module>
     <module>distribution</module>
     <module>examples</module>
+    <module>examples/extender</module>
     <module>benchmarks</module>
     <module>e2e</module>
   </modules>
@@ -50,6 +51,7 @@
     <!-- Only the libraries, their BOM and this parent are for others. -->
     <maven.deploy.skip>true</maven.deploy.skip>
     <license.folder>META-INF</license.folder>
+    <license.source>${project.basedir}/..</license.source>
 
     <client-java.version>27.0.1</client-java.version>
     <grpc.version>1.85.1</grpc.version>
@@ -543,7 +545,7 @@
             <directory>src/main/resources</directory>
           </resource>
           <resource>
-            <directory>${project.basedir}/..</directory>
+            <directory>${license.source}</directory>
             <targetPath>${license.folder}</targetPath>
             <includes>
               <include>LICENSE</include>

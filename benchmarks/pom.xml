@@ -62,6 +62,20 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Only so that the extender that this module runs is packaged first. -->
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-extender</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>

@@ -1,6 +1,7 @@
 package io.npukit.benchmarks;
 
 import io.npukit.benchmarks.allocator.AllocatorCommand;
+import io.npukit.benchmarks.extender.ExtenderCommand;
 import io.npukit.benchmarks.metrics.MetricsCommand;
 import io.npukit.benchmarks.operator.OperatorCommand;
 import io.npukit.benchmarks.plugin.PluginCommand;
@@ -20,6 +21,7 @@ import picocli.CommandLine.ScopeType;
       VolcanoCommand.class,
       MetricsCommand.class,
       OperatorCommand.class,
+      ExtenderCommand.class,
       AllocatorCommand.class,
       SimulateCommand.class
     })

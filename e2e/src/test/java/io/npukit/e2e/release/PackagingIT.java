@@ -54,6 +54,23 @@ class PackagingIT {
   }
 
   @Test
+  void theExtendersImageRunsItAloneAndNotAsRoot() throws Exception {
+    run(BUILD, "--extender", "--arch=amd64", "--output", folder);
+    Path image = folder.resolve("npukit-%s-extender-linux-amd64.tar".formatted(VERSION));
+
+    String name = "npukit-extender:" + VERSION;
+    JsonObject config = configOf("docker-archive:" + image + ":" + name).getAsJsonObject("config");
+    assertThat(config.get("User").getAsString()).isEqualTo("65532:65532");
+    assertThat(config.get("Cmd").getAsString()).isEqualTo("npu-extender");
+    assertThat(CHECKOUT.resolve("deploy/extender/scheduler.yaml")).content().contains(name);
+    Path bin = Release.unpackImage(image, folder.resolve("image")).resolve("opt/npukit/bin");
+    assertThat(bin.toFile().list()).containsExactly("npu-extender");
+    Map<String, String> bare = Map.of("JAVA_HOME", "/absent", "HOME", folder.toString());
+    assertThat(expect(1, bare, bin.resolve("npu-extender"), "-kubeConfig=" + folder.resolve("no")))
+        .contains("ERROR", folder.resolve("no").toString());
+  }
+
+  @Test
   void anotherBaseKeepsItsFilesAndVariablesAndTheArchiveStaysTheSameToTheByte() throws Exception {
     String base = base("amd64", "lib64/libc.so.6", "usr/bin/bash", "usr/bin/cp", "etc/site");
     Release custom = new Release(folder.resolve("out put"), "amd64");

@@ -42,8 +42,12 @@ record Release(Path folder, String architecture) {
 
   /** Lays the image's layers over each other, and returns the root. */
   Path unpackImage(Path target) throws Exception {
+    return unpackImage(image(), target);
+  }
+
+  static Path unpackImage(Path image, Path target) throws Exception {
     Path root = Files.createDirectories(target.resolve("root"));
-    run("tar", "-xf", image(), "-C", target);
+    run("tar", "-xf", image, "-C", target);
     JsonElement manifest =
         JsonParser.parseString(Files.readString(target.resolve("manifest.json")))
             .getAsJsonArray()
