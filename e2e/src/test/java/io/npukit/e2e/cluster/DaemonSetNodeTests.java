@@ -9,6 +9,7 @@ import io.npukit.e2e.chart.Variant;
 import io.npukit.testkit.cluster.VendorRole;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -139,8 +140,42 @@ abstract class DaemonSetNodeTests {
     assertThat(inPluginsContainer("cat /proc/mounts")).doesNotContain("serviceaccount");
   }
 
-  /** Waits until the one pod of the plugin has this command and is ready, with all chips. */
+  @Test
+  @Tag("slow")
+  @NeedsDra
+  void theChartRunsTheDraDriverAndAClaimFromItsTemplateGetsARing(@TempDir Path home) {
+    Helm.on(cluster.plane(), home)
+        .install(
+            "kube-system",
+            "{claimTemplates: {namespaces: [default]},"
+                + (" devicePlugin: {dra: true, hostNetwork: true, extraEnv: " + API_SERVER + "}}"));
+
+    awaitReady("/opt/npukit/bin/device-plugin");
+    Pod job = new PodManifest(cluster, "by-claim").claimFrom(Pod.MAIN, "npu-ring-of-4").create();
+    try {
+      job.awaitPhase("Running");
+      job.main().awaitReport();
+      assertThat(Set.copyOf(job.main().devices()))
+          .isIn(
+              Set.copyOf(GuestDriver.nodesFor(IntStream.range(0, 4))),
+              Set.copyOf(GuestDriver.nodesFor(IntStream.range(4, 8))));
+      assertThat(job.main().mounts())
+          .anyMatch(mount -> mount.contains(" " + GuestDriver.LIBRARIES + " "));
+      assertThat(inPluginsContainer("npukit status")).contains("default/by-claim");
+    } finally {
+      // The pod cannot end once the driver has gone.
+      cluster.plane().kubectl("delete", "pod", job.name());
+    }
+  }
+
+  /** Waits until the plugin's pod {@linkplain #awaitReady is ready}, with all chips. */
   private void awaitServing(String command) {
+    awaitReady(command);
+    hostPlugin.awaitAllocatable(8);
+  }
+
+  /** Waits until the one pod of the plugin has this command and is ready. */
+  private void awaitReady(String command) {
     String state = ".spec.containers[0].command[0]} {.items[*].status.containerStatuses[0].ready";
     patiently("the plugin's pod to be ready")
         .failFast(
@@ -148,7 +183,6 @@ abstract class DaemonSetNodeTests {
                 assertThat(pluginPod(".status.containerStatuses[0].lastState"))
                     .doesNotContain("terminated"))
         .untilAsserted(() -> assertThat(pluginPod(state)).isEqualTo(command + " true"));
-    hostPlugin.awaitAllocatable(8);
   }
 
   private Pod startFourChips(String name) {

@@ -31,6 +31,8 @@ final class GuestPlugin {
   private static final String FOR_VOLCANO =
       "-deviceInjection=nodes -volcanoType=true -kubeConfig=/etc/npukit/kubeconfig";
 
+  private static final String FOR_DRA = "-dra=true -kubeConfig=/etc/npukit/kubeconfig";
+
   private final TestCluster cluster;
   private final GuestDriver driver;
   private String flags = STOPPED;
@@ -59,6 +61,14 @@ final class GuestPlugin {
   void startForVolcanoOn(String libraryFolder, String moreFlags) {
     cluster.inGuest(WRITE_KUBECONFIG.formatted(VendorRole.V7_3.grant(cluster.plane())));
     restart(libraryFolder, FOR_VOLCANO + " " + moreFlags);
+  }
+
+  /** Starts it as a DRA driver with this token unless it runs as one, and waits for nothing. */
+  void ensureRunningForDra(String token) {
+    if (!flags.equals(FOR_DRA)) {
+      cluster.inGuest(WRITE_KUBECONFIG.formatted(token));
+      restart(GuestDriver.LIBRARY_FOLDER, FOR_DRA);
+    }
   }
 
   private void ensureRunningWith(String wantedFlags) {

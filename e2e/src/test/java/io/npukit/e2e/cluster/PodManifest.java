@@ -48,6 +48,24 @@ final class PodManifest {
     return this;
   }
 
+  /** Adds a container that uses a ResourceClaim. */
+  PodManifest claim(String container, String claim) {
+    return claiming(container, "resourceClaimName", claim);
+  }
+
+  /** Adds a container that uses a claim of its own, made from a ResourceClaimTemplate. */
+  PodManifest claimFrom(String container, String template) {
+    return claiming(container, "resourceClaimTemplateName", template);
+  }
+
+  private PodManifest claiming(String container, String source, String value) {
+    Map<String, Object> described = new HashMap<>(describe(container, Map.of(), REPORT + STAY));
+    described.put("resources", Map.of("claims", List.of(Map.of("name", "npus"))));
+    containers.add(described);
+    spec.put("resourceClaims", List.of(Map.of("name", "npus", source, value)));
+    return this;
+  }
+
   /** Adds a container that asks for more CPUs than the node has. */
   PodManifest withTooManyCpus() {
     containers.add(describe("greedy", Map.of("cpu", 100), REPORT + STAY));

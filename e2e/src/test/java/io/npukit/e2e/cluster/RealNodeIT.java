@@ -156,6 +156,15 @@ class RealNodeIT {
     }
   }
 
+  @Nested
+  @Tag("slow")
+  @NeedsDra
+  class WithDra extends DraNodeTests {
+    WithDra() {
+      super(CLUSTER, PLUGIN);
+    }
+  }
+
   /** The one chip leaves only one legal choice among the 35 sets of four. */
   private static Container startFourChipsBesideOne(String mode) {
     List<String> single = Pod.start(CLUSTER, "one-by-" + mode, 1).main().devices();
