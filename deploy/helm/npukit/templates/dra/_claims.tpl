@@ -28,4 +28,6 @@ npu-whole-node:
       exactly:
         deviceClassName: npu.huawei.com
         allocationMode: All
+        selectors:
+          - cel: {expression: 'device.attributes["npu.huawei.com"].wholeNode'}
 {{- end -}}

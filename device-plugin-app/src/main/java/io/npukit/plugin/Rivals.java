@@ -1,5 +1,6 @@
 package io.npukit.plugin;
 
+import io.npukit.bridge.kubelet.ClaimNames;
 import io.npukit.kubelet.KubeletPaths;
 import io.npukit.kubelet.SocketProbe;
 import java.io.IOException;
@@ -26,8 +27,12 @@ public final class Rivals {
 
   /** Returns the socket of one. Call it only while this process has no socket of its own. */
   static Optional<Path> find(Path hostRoot) {
-    Path folder = KubeletPaths.under(hostRoot).devicePlugins();
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+    KubeletPaths paths = KubeletPaths.under(hostRoot);
+    Path dra = paths.draSocket(ClaimNames.DRIVER);
+    if (Files.exists(dra) && mayHaveListener(dra)) {
+      return Optional.of(dra);
+    }
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(paths.devicePlugins())) {
       for (Path file : files) {
         String name = String.valueOf(file.getFileName());
         if (name.endsWith(SUFFIX)

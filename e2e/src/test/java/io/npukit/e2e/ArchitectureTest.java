@@ -66,7 +66,7 @@ class ArchitectureTest {
           Map.entry(
               "io.npukit.cli",
               "io.npukit.allocator io.npukit.crypto io.npukit.command io.npukit.plugin io.npukit.node io.npukit.dcmi"
-                  + " io.npukit.kubelet io.npukit.kube io.npukit.volcano io.npukit.bridge.volcano"
+                  + " io.npukit.kubelet io.npukit.kube io.npukit.volcano io.npukit.bridge.volcano io.npukit.bridge.kubelet"
                   + " io.npukit.operator.plan io.npukit.operator.api picocli org.tomlj com.google.gson org.slf4j"),
           Map.entry("io.npukit.testkit", GRPC + " com.google.gson org.bouncycastle"));
 

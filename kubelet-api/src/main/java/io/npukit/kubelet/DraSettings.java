@@ -1,5 +1,7 @@
 package io.npukit.kubelet;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -17,23 +19,19 @@ record DraSettings(
     Duration healthPeriod,
     Timing timing) {
   Path serviceSocket() {
-    return serviceSocketUnder(paths.rootDir());
+    return paths.draSocket(driver);
   }
 
   /** Returns the service's socket as the kubelet sees it. */
   Path endpoint() {
-    return serviceSocketUnder(paths.rootDirOnHost());
+    return paths.rootDirOnHost().resolve(paths.rootDir().relativize(serviceSocket()));
   }
 
   Path serviceFolder() {
-    return paths.rootDir().resolve("plugins").resolve(driver);
+    return requireNonNull(serviceSocket().getParent());
   }
 
   Path registrationSocket() {
     return paths.pluginRegistry().resolve(driver + "-reg.sock");
-  }
-
-  private Path serviceSocketUnder(Path rootDir) {
-    return rootDir.resolve(paths.rootDir().relativize(serviceFolder())).resolve("dra.sock");
   }
 }

@@ -47,6 +47,11 @@ public record KubeletPaths(
     return rootDir.resolve("dra_manager_state");
   }
 
+  /** Returns the socket on which a DRA driver serves the kubelet. */
+  public Path draSocket(String driver) {
+    return rootDir.resolve("plugins").resolve(driver).resolve("dra.sock");
+  }
+
   /** Returns the folder in which the kubelet looks for DRA drivers. */
   public Path pluginRegistry() {
     return rootDir.resolve("plugins_registry");

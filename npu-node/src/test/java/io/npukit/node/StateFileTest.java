@@ -9,6 +9,8 @@ import io.npukit.dcmi.FaultCode;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.VnpuId;
 import io.npukit.node.NodeSettings.Option;
+import io.npukit.node.ledger.Claim;
+import io.npukit.node.ledger.ClaimName;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.Owner;
@@ -57,7 +59,20 @@ class StateFileTest {
                       Token.replica(id(2), 1),
                       id(2),
                       Token.vnpu(id(1), new VnpuId(116)),
-                      id(1)))));
+                      id(1)))),
+          List.of(
+              new Claim(
+                  new ClaimName("team", "shared"),
+                  Optional.of("uid-c"),
+                  List.of(
+                      new Claim.Use("node-1", Token.of(7), List.of("npus"), false),
+                      new Claim.Use(
+                          "node-1", Token.vnpu(id(6), new VnpuId(196)), List.of("a", "b"), true))),
+              new Claim(
+                  new ClaimName("team", "listed"),
+                  Optional.empty(),
+                  List.of(new Claim.Use("node-1", Token.of(5), List.of(), false))),
+              Claim.asked(new ClaimName("default", "refused"), "uid-d")));
   private static final Holds HOLDS =
       new Holds(
           new Holds.Held(ids(3, 4), ids(3)),

@@ -51,7 +51,7 @@ public final class ExtenderCommand implements Callable<Integer> {
     return Table.format(
             "%,d nodes, of which %,d have a legal set of 4 chips\n\n", nodes, figures.fitting())
         + Table.header()
-        + Table.row("Start until ready", 1, Table.millis(figures.start().toMillis()), "")
+        + Table.row("Start until ready", 1, Table.millis((double) figures.start().toMillis()), "")
         + Table.row("Filter, the first call", 1, Table.millis(figures.first().toNanos() / 1e6), "")
         + rows("Filter", figures.filter(), true)
         + rows("Filter, a pod with an init container", figures.filterWithInit(), true)

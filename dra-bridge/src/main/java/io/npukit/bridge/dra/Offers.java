@@ -33,13 +33,14 @@ record Offers(NodeSnapshot node, Hardware hardware) {
     }
     Machine machine = node.machine().orElseThrow();
     List<ChipStatus> whole = node.whole();
+    boolean wholeNode = offersAll(machine);
     List<Offer> offers = new ArrayList<>();
     for (ChipStatus chip : node.listed()) {
       if (node.occupancy().granted().contains(chip.id())) {
         continue;
       }
       if (whole.contains(chip)) {
-        offers.add(whole(chip, machine));
+        offers.add(whole(chip, machine, wholeNode));
       }
       node.staticVnpus(chip).stream()
           .sorted(Comparator.comparing(Vnpu::id))
@@ -48,9 +49,25 @@ record Offers(NodeSnapshot node, Hardware hardware) {
     return offers;
   }
 
-  private Offer whole(ChipStatus chip, Machine machine) {
+  /**
+   * A claim for all devices takes whatever the slices list, so they must say when that is less than
+   * the node. A server with HCCS has 4, 8 or 16 chips, and any other count has lost one.
+   */
+  private boolean offersAll(Machine machine) {
+    boolean server =
+        !node.product().orElseThrow().deviceType().startsWith("Ascend310")
+            && machine.groups().stream().anyMatch(group -> group.size() > 1);
+    return node.gaps().isEmpty()
+        && node.occupancy().granted().isEmpty()
+        && node.whole().size() == node.listed().size()
+        && node.listed().stream().allMatch(Offers::isFit)
+        && (!server || Integer.bitCount(machine.chips().size()) == 1);
+  }
+
+  private Offer whole(ChipStatus chip, Machine machine, boolean wholeNode) {
     Map<String, Object> attributes = common(chip, "chip");
     attributes.put("hccsGroup", hccsGroup(chip, machine));
+    attributes.put("wholeNode", wholeNode);
     attributes.put("networkHealthy", chip.networkHealthy());
     Map<String, String> capacity = new HashMap<>();
     chip.capacity()

@@ -154,6 +154,10 @@ class ChartIT {
           devicePlugin: {volcano: true, publish: false} | Set devicePlugin.publish=true
           devicePlugin: {sealedKubeConfig: true, publish: false} | Set devicePlugin.publish=true
           devicePlugin: {dynamicVnpus: true} | Set devicePlugin.volcano=true
+          devicePlugin: {dra: true} | which this cluster
+          devicePlugin: {dra: true, volcano: true} | Turn one off
+          devicePlugin: {dra: true, deviceInjection: nodes} | Set devicePlugin.deviceInjection=auto
+          devicePlugin: {keepDraAccess: true, publish: false} | keepDraAccess=false
           devicePlugin: {dynamicVnpus: true, volcano: true} | devicePlugin.nodeSelector
           devicePlugin: {deviceInjection: cdi, hostPaths: {driver: /opt/driver}} | Choose nodes
           devicePlugin: {metrics: {enabled: false, serviceMonitor: {enabled: true}}} | to scrape

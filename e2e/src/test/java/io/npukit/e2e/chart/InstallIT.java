@@ -209,6 +209,13 @@ class InstallIT {
     }
   }
 
+  @Nested
+  class Dra extends DraTests {
+    Dra() {
+      super(plane, helm);
+    }
+  }
+
   /** The pod is checked as well, since a DaemonSet's template is held to fewer rules. */
   private void assertValid(Manifest manifest) throws IOException {
     JsonObject spec = manifest.pod();

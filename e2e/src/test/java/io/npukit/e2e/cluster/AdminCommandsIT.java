@@ -188,14 +188,28 @@ class AdminCommandsIT {
         .doesNotContain("Grant");
   }
 
+  @Test
+  void theDoctorNamesTheFurtherRightsOfADraDriver() throws Exception {
+    assertThat(rights("node-1", plane.serviceAccountToken("default", "nobody"), false, "-dra=true"))
+        .contains(
+            "problem The plugin may not read ResourceClaims. Grant: get resourceclaims.",
+            "Grant: list resourceslices, watch resourceslices, create resourceslices")
+        .doesNotContain("which this cluster lacks");
+  }
+
   private static String rights(String node, String token, boolean packaged) throws Exception {
+    return rights(node, token, packaged, "-volcanoType=true");
+  }
+
+  private static String rights(String node, String token, boolean packaged, String mode)
+      throws Exception {
     String[] words = {
       "doctor",
       "--json",
       "-hostRoot=" + folder,
       "-kubeConfig=" + kubeConfig("plugin", token),
       "--",
-      "NODE_NAME=" + node + " device-plugin -volcanoType=true"
+      "NODE_NAME=" + node + " device-plugin " + mode
     };
     Launched result = packaged ? Launched.npukit(Map.of(), words) : inProcess(words);
     assertThat(result.out() + result.err()).doesNotContain(token);

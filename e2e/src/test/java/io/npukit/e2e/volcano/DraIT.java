@@ -22,6 +22,9 @@ import io.npukit.testkit.kubelet.DraDevice;
 import io.npukit.testkit.kubelet.DraHealth;
 import io.npukit.testkit.kubelet.StandInDra;
 import io.npukit.testkit.plugin.PluginProcess;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,6 +37,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The packaged plugin as a DRA driver, between the stand-in kubelet and a real control plane. */
 class DraIT {
+  private static final long RESTART = 0x80CB8001L;
   private static final long HARMLESS = 0x80E21007L;
 
   @RegisterExtension final VolcanoNode node = new VolcanoNode();
@@ -241,6 +245,36 @@ class DraIT {
     eventually(() -> assertThat(api.slices()).isEmpty());
     dra().stopPod(pod("job"));
     dra().awaitGone(DRIVER);
+  }
+
+  @Test
+  void aResetWaitsForTheClaimInItsRingAndTheRingComesBackAfterIt() throws Exception {
+    node.server910().launch("-dra", "-hotReset=2");
+    dra().awaitDriver(DRIVER);
+    dra().startPod(pod("job"), DRIVER, api.allocate("job", 0));
+
+    node.driver().raise(3, RESTART);
+    eventually(() -> assertThat(npukit("status", "--json")).contains("the claim " + pod("job")));
+    assertThat(api.devices()).doesNotContainKey("npu-3");
+    assertThat(node.driver().resets()).isEmpty();
+
+    dra().stopPod(pod("job"));
+    eventually(() -> assertThat(node.driver().resets()).hasSize(1));
+    api.awaitOffered(0, 1, 2, 3, 4, 5, 6, 7);
+  }
+
+  @Test
+  void whileAnotherDraDriverHasOurNameNoModeOffersAChip() throws Exception {
+    node.server910();
+    Path folder = node.rig.root.resolve("var/lib/kubelet/plugins/" + DRIVER);
+    try (ServerSocketChannel rival = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      rival.bind(UnixDomainSocketAddress.of(Files.createDirectories(folder).resolve("dra.sock")));
+      node.launch();
+      Rig.awaitProbe(node.plugin, "/readyz", 503, "dra.sock");
+      assertThat(node.kubelet().registrations()).isEmpty();
+    }
+
+    node.kubelet().awaitAllocatable(NPU, 8);
   }
 
   private StandInDra dra() {

@@ -9,6 +9,7 @@ import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
 import io.npukit.plugin.flags.Settings;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -55,15 +56,28 @@ final class ApiCheck {
     try (KubeClient client = KubeClient.connect(credentials)) {
       Set<Right> granted = new HashSet<>();
       List<Rights.Need> needs =
-          Rights.of(patient.settings().observeOnly(), node, credentials.podNamespace());
+          new ArrayList<>(
+              Rights.of(patient.settings().observeOnly(), node, credentials.podNamespace()));
+      if (patient.settings().dra()) {
+        needs.addAll(Rights.ofDra());
+        if (!exists(client, KubeClient.path("apis", Rights.DRA_GROUP, "v1"))) {
+          out.problem(
+              "-dra=true needs the API resource.k8s.io/v1, which this cluster lacks.",
+              "Upgrade it to Kubernetes 1.34 or later, or remove the flag.");
+        }
+      }
       for (Right right : needs.stream().flatMap(Rights.Need::rights).distinct().toList()) {
         if (right.isGranted(client)) {
           granted.add(right);
         }
       }
       Rights.judge(needs, granted, weight, out);
-      if (granted.contains(Rights.readNode(node))) {
-        findNode(client, node, weight, out);
+      if (granted.contains(Rights.readNode(node))
+          && !exists(client, KubeClient.path("api", "v1", "nodes", node))) {
+        out.add(
+            weight,
+            "The cluster has no Node named " + node + ".",
+            "Set NODE_NAME as `kubectl get nodes` shows it.");
       }
     } catch (KubeException e) {
       out.add(
@@ -119,18 +133,15 @@ final class ApiCheck {
     }
   }
 
-  private static void findNode(KubeClient client, String node, Level weight, Findings out)
-      throws KubeException {
+  private static boolean exists(KubeClient client, String path) throws KubeException {
     try {
-      client.get(KubeClient.path("api", "v1", "nodes", node));
+      client.get(path);
+      return true;
     } catch (KubeException e) {
       if (!e.status().equals(OptionalInt.of(404))) {
         throw e;
       }
-      out.add(
-          weight,
-          "The cluster has no Node named " + node + ".",
-          "Set NODE_NAME as `kubectl get nodes` shows it.");
+      return false;
     }
   }
 }

@@ -89,6 +89,9 @@ final class Bundle {
     files.put("host/ascend_install.info", patient.host(InstallCheck.RECORD));
     files.put("host/version.info", patient.host(driverFolder(patient) + "/version.info"));
     files.put("host/cdi-npukit.json", patient.host(RuntimeCheck.CDI_SPEC));
+    if (patient.settings().dra()) {
+      files.put("host/cdi-npukit-dra.json", patient.host(RuntimeCheck.CLAIM_SPEC));
+    }
     STATE_FILES.forEach(
         name -> files.put("state/" + name, patient.settings().stateDir().resolve(name)));
     Path log = patient.settings().log().file();

@@ -70,7 +70,7 @@ final class CommandLineCheck {
       out.note(
           "A pod's server_id in the rank table is the node's IP, as in the vendor's v3.0. For v7.3's, add -serverId=podUID.");
     }
-    if (!settings.volcano() && settings.placement() == PlacementPolicy.COMPACT) {
+    if (!settings.volcano() && !settings.dra() && settings.placement() == PlacementPolicy.COMPACT) {
       out.note(
           "The plugin steers the kubelet to chips that can talk to each other, so a pod may get other chips than before.");
     }

@@ -1,5 +1,8 @@
 package io.npukit.cli.doctor;
 
+import static java.util.Objects.requireNonNull;
+
+import io.npukit.bridge.kubelet.ClaimNames;
 import io.npukit.cli.doctor.Finding.Level;
 import io.npukit.kubelet.KubeletPaths;
 import io.npukit.kubelet.SocketProbe;
@@ -7,33 +10,27 @@ import io.npukit.plugin.flags.Settings;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** Checks the kubelet's folder and sockets. It connects, and sends nothing. */
 final class KubeletCheck {
+  private static final String NO_SOCKET = "The plugin could not create its socket. ";
+  private static final String MAKE_WRITABLE =
+      "Run it as root or with CAP_DAC_OVERRIDE, and mount the folder writable.";
+
   private KubeletCheck() {}
 
   static void run(Patient patient, Findings out) throws IOException {
     Settings settings = patient.settings();
     KubeletPaths paths = patient.kubelet();
     Path folder = paths.devicePlugins();
-    silence(folder.resolve("kubelet.sock"))
-        .ifPresent(
-            why ->
-                out.problem(
-                    why,
-                    "Start the kubelet, and run as root. In a pod, mount the folder /var/lib/kubelet/device-plugins."));
-    if (!settings.observeOnly()) {
-      patient
-          .user()
-          .cannotWriteIn(folder)
-          .ifPresent(
-              why ->
-                  out.problem(
-                      "The plugin could not create its socket. " + why,
-                      "Run it as root or with CAP_DAC_OVERRIDE, and mount the folder writable."));
+    if (settings.dra()) {
+      draFolders(patient, out);
+    } else {
+      pluginFolder(patient, folder, out);
     }
-    boolean essential = settings.volcano() || settings.features().hotReset();
+    boolean essential = settings.volcano() || settings.dra() || settings.features().hotReset();
     silence(paths.podResourcesSocket())
         .ifPresent(
             why ->
@@ -51,6 +48,37 @@ final class KubeletCheck {
     }
     out.otherwiseOk(
         "The kubelet listens for plugins and for pod resources, and its folder can be used.");
+  }
+
+  private static void pluginFolder(Patient patient, Path folder, Findings out) throws IOException {
+    silence(folder.resolve("kubelet.sock"))
+        .ifPresent(
+            why ->
+                out.problem(
+                    why,
+                    "Start the kubelet, and run as root. In a pod, mount the folder /var/lib/kubelet/device-plugins."));
+    if (!patient.settings().observeOnly()) {
+      patient
+          .user()
+          .cannotWriteIn(folder)
+          .ifPresent(why -> out.problem(NO_SOCKET + why, MAKE_WRITABLE));
+    }
+  }
+
+  private static void draFolders(Patient patient, Findings out) throws IOException {
+    Path registry = patient.kubelet().pluginRegistry();
+    if (Stat.of(registry).isEmpty()) {
+      out.problem(
+          registry + " is missing, so the kubelet cannot find the DRA driver.",
+          "Start the kubelet. In a pod, mount the folder plugins_registry of its --root-dir there.");
+    }
+    Path own = requireNonNull(patient.kubelet().draSocket(ClaimNames.DRIVER).getParent());
+    for (Path folder : List.of(registry, own)) {
+      patient
+          .user()
+          .cannotWriteIn(folder)
+          .ifPresent(why -> out.problem(NO_SOCKET + why, MAKE_WRITABLE));
+    }
   }
 
   private static Optional<String> silence(Path socket) {

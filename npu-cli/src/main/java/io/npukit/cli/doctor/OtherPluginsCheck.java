@@ -1,5 +1,6 @@
 package io.npukit.cli.doctor;
 
+import io.npukit.bridge.kubelet.ClaimNames;
 import io.npukit.cli.doctor.Finding.Level;
 import io.npukit.kubelet.KubeletCheckpoint;
 import io.npukit.kubelet.SocketProbe;
@@ -9,6 +10,7 @@ import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.NameCustomization;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -31,19 +33,30 @@ final class OtherPluginsCheck {
   static void run(Patient patient, PluginFacts plugin, Findings out) throws IOException {
     for (Path socket : HostFiles.list(patient.kubelet().devicePlugins(), "*.sock")) {
       String name = String.valueOf(socket.getFileName()).replaceFirst("\\.sock$", "");
-      try {
-        if (ASCEND.matcher(name).matches() && SocketProbe.hasListener(socket)) {
-          listener(patient, plugin, socket, Rivals.sharesName(name), out);
-        }
-      } catch (IOException e) {
-        out.warning(
-            "Cannot tell whether a plugin listens on " + socket + ": " + HostFiles.explain(e),
-            "Run the doctor as root.");
+      if (ASCEND.matcher(name).matches()) {
+        probe(patient, plugin, socket, Rivals.sharesName(name), out);
       }
+    }
+    Path dra = patient.kubelet().draSocket(ClaimNames.DRIVER);
+    if (Files.exists(dra)) {
+      probe(patient, plugin, dra, true, out);
     }
     checkpoint(patient, out);
     if (out.list().isEmpty()) {
       out.ok("No other plugin serves these chips.");
+    }
+  }
+
+  private static void probe(
+      Patient patient, PluginFacts plugin, Path socket, boolean ourName, Findings out) {
+    try {
+      if (SocketProbe.hasListener(socket)) {
+        listener(patient, plugin, socket, ourName, out);
+      }
+    } catch (IOException e) {
+      out.warning(
+          "Cannot tell whether a plugin listens on " + socket + ": " + HostFiles.explain(e),
+          "Run the doctor as root.");
     }
   }
 

@@ -57,11 +57,14 @@ record Patient(
     if (settings.observeOnly()) {
       return "observer";
     }
+    if (settings.dra()) {
+      return "dra";
+    }
     return settings.volcano() ? "volcano" : "standalone";
   }
 
   boolean needsApi() {
-    return settings.volcano() || settings.observeOnly();
+    return settings.volcano() || settings.dra() || settings.observeOnly();
   }
 
   NodeSettings node() {

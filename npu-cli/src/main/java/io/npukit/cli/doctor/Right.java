@@ -7,8 +7,12 @@ import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
 import java.util.Map;
 
-/** One verb on one resource of the core group. An empty namespace or name stands for all. */
-record Right(String verb, String resource, String namespace, String name) {
+/** One verb on one resource. An empty namespace or name stands for all. */
+record Right(String verb, String group, String resource, String namespace, String name) {
+  /** Takes a resource of the core group. */
+  Right(String verb, String resource, String namespace, String name) {
+    this(verb, "", resource, namespace, name);
+  }
 
   /** Asks with a SelfSubjectAccessReview, which the API server answers and does not store. */
   boolean isGranted(KubeClient client) throws KubeException {
@@ -27,6 +31,8 @@ record Right(String verb, String resource, String namespace, String name) {
                         Map.of(
                             "verb",
                             verb,
+                            "group",
+                            group,
                             "resource",
                             parts[0],
                             "subresource",

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 
 /** What the plugin does on the API server, and the rights that each use takes. Pure. */
 final class Rights {
+  static final String DRA_GROUP = "resource.k8s.io";
   private static final String SYSTEM = DeviceInfoConfigMap.NAMESPACE;
   private static final String POLICY = "mindx-dl-fault-config";
 
@@ -70,6 +71,16 @@ final class Rights {
             List.of(List.of(new Right("create", "events", podNamespace.orElse(SYSTEM), "")))));
   }
 
+  /** Returns the further uses of a DRA driver. */
+  static List<Need> ofDra() {
+    return List.of(
+        new Need(true, "read ResourceClaims", List.of(dra("resourceclaims", "get"))),
+        new Need(
+            true,
+            "publish ResourceSlices",
+            List.of(dra("resourceslices", "list", "watch", "create", "update", "delete"))));
+  }
+
   static void judge(List<Need> needs, Set<Right> granted, Level weight, Findings out) {
     List<Need> unmet =
         needs.stream()
@@ -96,6 +107,10 @@ final class Rights {
         out.add(Level.NOTE, "With more rights the plugin would " + need.purpose() + ".", grant);
       }
     }
+  }
+
+  private static List<Right> dra(String resource, String... verbs) {
+    return Stream.of(verbs).map(verb -> new Right(verb, DRA_GROUP, resource, "", "")).toList();
   }
 
   private static List<Right> pods(String... verbs) {

@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 /** Checks that the container engine can do what {@code -deviceInjection} relies on. */
 final class RuntimeCheck {
   static final String CDI_SPEC = "/var/run/cdi/npukit.json";
+  static final String CLAIM_SPEC = "/var/run/cdi/npukit-dra.json";
   private static final String OR_NODES = ", or use -deviceInjection=nodes.";
 
   private RuntimeCheck() {}
@@ -162,7 +163,9 @@ final class RuntimeCheck {
       throws IOException {
     List<Engine> able =
         engines.stream().filter(engine -> engine.cdi() != Engine.Cdi.UNSUPPORTED).toList();
-    able.forEach(engine -> cdiIn(engine, out));
+    boolean dra = patient.settings().dra();
+    String otherwise = dra ? ", or do without -dra." : OR_NODES;
+    able.forEach(engine -> cdiIn(engine, otherwise, out));
     if (able.isEmpty() && !hasCriO(patient)) {
       out.add(
           Level.problemIf(!engines.isEmpty()),
@@ -170,9 +173,9 @@ final class RuntimeCheck {
               ? "No configuration of containerd is visible, so it is not known whether CDI is on."
               : "Only Docker is configured, and the kubelet passes it no CDI devices.",
           "CDI needs containerd 1.7 with enable_cdi = true, containerd 2 or CRI-O. Use one of them"
-              + OR_NODES);
+              + otherwise);
     }
-    Path spec = patient.host(CDI_SPEC);
+    Path spec = patient.host(dra ? CLAIM_SPEC : CDI_SPEC);
     patient
         .user()
         .cannotWriteIn(requireNonNull(spec.getParent()))
@@ -184,7 +187,8 @@ final class RuntimeCheck {
     if (plugin.serves() && Stat.of(spec).isEmpty()) {
       out.problem(
           "The running plugin has written no " + spec + ".",
-          "Start it with -deviceInjection=cdi, and with the host's /var/run/cdi mounted.");
+          "Start it with %s, and with the host's /var/run/cdi mounted."
+              .formatted(dra ? "-dra=true" : "-deviceInjection=cdi"));
     }
     out.otherwiseOk(
         (able.isEmpty() ? "CRI-O supports CDI" : "CDI is on")
@@ -193,8 +197,8 @@ final class RuntimeCheck {
             + ".");
   }
 
-  private static void cdiIn(Engine engine, Findings out) {
-    String enable = "Set enable_cdi = true in its CRI section and restart it" + OR_NODES;
+  private static void cdiIn(Engine engine, String otherwise, Findings out) {
+    String enable = "Set enable_cdi = true in its CRI section and restart it" + otherwise;
     if (engine.cdi() == Engine.Cdi.OFF) {
       out.problem(engine.describe() + " has CDI turned off.", enable);
     } else if (engine.cdi() == Engine.Cdi.BY_VERSION) {

@@ -48,6 +48,31 @@ class KubeletChecksTest {
   }
 
   @Test
+  void aDraDriverNeedsTheRegistryAndPodResourcesButNoDevicePluginSocket() throws Exception {
+    node.delete(PLUGINS + "kubelet.sock");
+    assertThat(node.doctor("--", "-dra").of("kubelet", Level.PROBLEM))
+        .hasLineCount(1)
+        .contains("plugins_registry is missing");
+
+    node.write("var/lib/kubelet/plugins_registry/other", "");
+    Result result = node.doctor("--", "-dra");
+    assertThat(result.of("kubelet", Level.PROBLEM)).isEmpty();
+    assertThat(result.of("api", Level.PROBLEM)).contains("dra mode does not start without it");
+
+    node.write("var/lib/kubelet/plugins", "");
+    node.delete("var/lib/kubelet/pod-resources");
+    assertThat(node.doctor("--", "-dra").of("kubelet", Level.PROBLEM))
+        .contains("could not create its socket", "This mode needs it");
+  }
+
+  @Test
+  void theVendorsDraDriverIsAnotherPlugin() throws Exception {
+    node.listen("var/lib/kubelet/plugins/npu.huawei.com/dra.sock");
+
+    assertThat(node.doctor().problem("other-plugins")).contains("npu.huawei.com/dra.sock");
+  }
+
+  @Test
   void aFolderThatAllMayWriteInGetsAWarning() throws Exception {
     node.chmod(PLUGINS, "rwxrwxrwx");
 

@@ -76,6 +76,17 @@ class RuntimeCheckTest {
   }
 
   @Test
+  void draNeedsCdiAndHasNoOtherWayIn() throws Exception {
+    node.write(CONTAINERD, CRI + "enable_cdi = false\n");
+    assertThat(node.doctor("--", "-dra").of("runtime", Level.PROBLEM))
+        .contains("CDI turned off", "do without -dra")
+        .doesNotContain("deviceInjection");
+
+    node.write(CONTAINERD, CRI + "enable_cdi = true\n");
+    assertThat(node.doctor("--", "-dra").of("runtime", Level.OK)).contains("npukit-dra.json");
+  }
+
+  @Test
   void anImportedFileCountsHoweverItWasSaved() throws Exception {
     node.write(CONTAINERD, "imports = ['conf.d/*.toml']\n" + CRI + "enable_cdi = false\n");
     node.write(

@@ -1,7 +1,6 @@
 package io.npukit.operator.workloads;
 
 import static io.npukit.operator.api.Json.object;
-import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.google.gson.JsonObject;
 import io.npukit.operator.api.Installation;
