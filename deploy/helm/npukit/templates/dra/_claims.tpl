@@ -29,5 +29,5 @@ npu-whole-node:
         deviceClassName: npu.huawei.com
         allocationMode: All
         selectors:
-          - cel: {expression: 'device.attributes["npu.huawei.com"].wholeNode'}
+          - cel: {expression: 'device.attributes["npu.huawei.com"].?wholeNode.orValue(false)'}
 {{- end -}}

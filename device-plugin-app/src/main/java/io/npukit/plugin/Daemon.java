@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -125,10 +126,29 @@ final class Daemon implements Service {
     String locked =
         "Another instance holds the lock in " + settings.stateDir() + "; waiting until it exits.";
     NodeLock lock = NodeLock.acquire(settings.stateDir(), () -> beginWaiting(locked));
+    Path root = settings.hostRoot();
+    try {
+      awaitEnd(() -> Rivals.findDraDriver(root));
+      if (Rivals.findPlugin(root).isPresent()) {
+        Parts beside = new Parts();
+        synchronized (this) {
+          DraRemains.besideRival(settings, environment, own(beside));
+        }
+        awaitEnd(() -> Rivals.findPlugin(root));
+        synchronized (this) {
+          beside.close();
+        }
+      }
+    } catch (IOException e) {
+      lock.close();
+      throw e;
+    }
+    return lock;
+  }
+
+  private void awaitEnd(Supplier<Optional<Path>> rivals) throws InterruptedIOException {
     Optional<Path> named = Optional.empty();
-    for (Optional<Path> rival = Rivals.find(settings.hostRoot());
-        rival.isPresent();
-        rival = Rivals.find(settings.hostRoot())) {
+    for (Optional<Path> rival = rivals.get(); rival.isPresent(); rival = rivals.get()) {
       if (!rival.equals(named)) {
         named = rival;
         beginWaiting(Rivals.describe(rival.get()));
@@ -137,11 +157,9 @@ final class Daemon implements Service {
         Thread.sleep(RIVAL_POLL_MILLIS);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
-        lock.close();
         throw new InterruptedIOException("Interrupted while waiting for another plugin to end.");
       }
     }
-    return lock;
   }
 
   private synchronized void beginWaiting(String reason) {

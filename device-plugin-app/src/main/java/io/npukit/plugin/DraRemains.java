@@ -5,10 +5,13 @@ import io.npukit.bridge.kubelet.ClaimReader;
 import io.npukit.bridge.volcano.PublishSettings;
 import io.npukit.kube.KubeClient;
 import io.npukit.node.LiveNode;
+import io.npukit.node.NodeSettings;
 import io.npukit.plugin.flags.Settings;
+import io.npukit.plugin.process.Parts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -55,6 +58,34 @@ final class DraRemains implements AutoCloseable {
     remains.beginIfClaimed();
     node.watch("claims", remains::beginIfClaimed);
     return remains;
+  }
+
+  /** Lets the pods of claims end while the daemon waits for another plugin to leave. */
+  static void besideRival(Settings settings, Map<String, String> environment, Parts parts)
+      throws IOException {
+    if (Files.isRegularFile(mark(settings))) {
+      NodeSettings stateAlone =
+          Wiring.node(settings, environment).with(NodeSettings.Option.WITHOUT_DRIVER, true);
+      LiveNode node =
+          parts.own(
+              LiveNode.start(
+                  stateAlone,
+                  () -> {
+                    throw new IllegalStateException("This node opens no driver");
+                  }));
+      DraRemains remains = parts.own(follow(settings, node));
+      ApiAccess.prepare(settings, environment).map(parts::own).ifPresent(remains::connect);
+    }
+  }
+
+  /** Uses the API server for this alone. */
+  void connect(ApiAccess api) {
+    api.start(
+        () -> true,
+        (opened, publishing) -> {
+          connect(opened, publishing);
+          return this;
+        });
   }
 
   synchronized void connect(KubeClient api, PublishSettings publishing) {

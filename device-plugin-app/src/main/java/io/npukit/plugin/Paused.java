@@ -26,14 +26,7 @@ final class Paused implements Mode {
   static Paused start(Settings settings, LiveNode node, Optional<ApiAccess> api) {
     LOG.warn(TEXT);
     DraRemains remains = DraRemains.follow(settings, node);
-    api.ifPresent(
-        it ->
-            it.start(
-                () -> true,
-                (client, publishing) -> {
-                  remains.connect(client, publishing);
-                  return remains;
-                }));
+    api.ifPresent(remains::connect);
     return new Paused(remains);
   }
 

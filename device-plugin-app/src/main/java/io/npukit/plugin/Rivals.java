@@ -25,14 +25,16 @@ public final class Rivals {
     return NAMES.matcher(name).matches();
   }
 
-  /** Returns the socket of one. Call it only while this process has no socket of its own. */
-  static Optional<Path> find(Path hostRoot) {
-    KubeletPaths paths = KubeletPaths.under(hostRoot);
-    Path dra = paths.draSocket(ClaimNames.DRIVER);
-    if (Files.exists(dra) && mayHaveListener(dra)) {
-      return Optional.of(dra);
-    }
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(paths.devicePlugins())) {
+  /** Returns the socket of a DRA driver of our name. Call it only while this process has none. */
+  static Optional<Path> findDraDriver(Path hostRoot) {
+    return Optional.of(KubeletPaths.under(hostRoot).draSocket(ClaimNames.DRIVER))
+        .filter(socket -> Files.isDirectory(socket.resolveSibling(".")) && mayHaveListener(socket));
+  }
+
+  /** Returns the socket of a device plugin. Call it only while this process has none. */
+  static Optional<Path> findPlugin(Path hostRoot) {
+    Path folder = KubeletPaths.under(hostRoot).devicePlugins();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
         String name = String.valueOf(file.getFileName());
         if (name.endsWith(SUFFIX)

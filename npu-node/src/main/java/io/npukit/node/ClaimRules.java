@@ -3,6 +3,7 @@ package io.npukit.node;
 import io.npukit.dcmi.PhysicalId;
 import io.npukit.node.ledger.Claim;
 import io.npukit.node.ledger.Occupancy;
+import io.npukit.node.ledger.PodName;
 import io.npukit.node.ledger.Token;
 import java.time.Instant;
 import java.util.Optional;
@@ -68,10 +69,13 @@ final class ClaimRules {
     if (occupancy.granted().contains(token.namesake())) {
       return Optional.of(chip + " is held by a pod of the device plugin API, until that ends");
     }
-    if (occupancy.hidesChips()) {
+    Optional<PodName> hider = occupancy.hider();
+    if (hider.isPresent()) {
       return Optional.of(
           chip
-              + " may be held by a pod of the device plugin API whose chips are unknown, until that ends");
+              + " may be held by the pod "
+              + hider.get()
+              + ", whose chips are unknown, until that ends");
     }
     return occupancy.ledger().claims().stream()
         .filter(other -> other.overlaps(token))

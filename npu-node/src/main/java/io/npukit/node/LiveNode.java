@@ -64,7 +64,7 @@ public final class LiveNode implements AutoCloseable {
     this.grantor = new Grantor(writer, saver, monitor::vnpus);
     this.claims = new NodeClaims(writer, grantor);
     folder.ifPresent(files -> run("state", () -> files.keepSaved(writer)));
-    if (!stored.holds().paused()) {
+    if (!stored.holds().paused() && !settings.has(NodeSettings.Option.WITHOUT_DRIVER)) {
       run("driver", monitor);
     }
   }

@@ -23,6 +23,8 @@ public final class NodeSettings {
     DYNAMIC_VNPUS,
     /** ResourceClaims get the chips. Without this, a chip that one still holds is not listed. */
     DRA,
+    /** The driver is never opened, so only the stored state can be read and changed. */
+    WITHOUT_DRIVER,
     /** Containers also get the device nodes of a FusionDirector edge station. */
     EDGE
   }

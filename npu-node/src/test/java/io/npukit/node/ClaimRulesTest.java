@@ -13,6 +13,7 @@ import io.npukit.node.NodeSettings.Option;
 import io.npukit.node.ledger.Claim;
 import io.npukit.node.ledger.ClaimName;
 import io.npukit.node.ledger.ListedClaim;
+import io.npukit.node.ledger.PodFacts;
 import io.npukit.node.ledger.PodName;
 import io.npukit.node.ledger.Token;
 import java.time.Duration;
@@ -65,6 +66,16 @@ class ClaimRulesTest {
     assertThat(objection(claim("job", 2))).contains("held by a pod of the device plugin API");
     assertThat(objection(claim("job", 3))).contains("held by a pod of the device plugin API");
     assertThat(objection(claim("job", 4))).isEmpty();
+  }
+
+  @Test
+  void aRunningPodWhoseChipsAreUnknownIsNamed() {
+    PodName name = new PodName("team", "old");
+    node.apply(
+        new Input.PodsSeen(
+            List.of(new PodFacts("uid", name, PodFacts.Stage.STARTED, 1, ids(), ids()))));
+
+    assertThat(objection(claim("job", 4))).contains("may be held by the pod team/old");
   }
 
   @Test

@@ -2,12 +2,14 @@ package io.npukit.bridge.dra;
 
 import io.npukit.bridge.kubelet.BridgeSettings;
 import io.npukit.bridge.kubelet.CdiFile;
+import io.npukit.bridge.kubelet.ClaimReader;
 import io.npukit.bridge.kubelet.KubeletObserver;
 import io.npukit.kube.KubeClient;
 import io.npukit.kubelet.KubeletPaths;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSettings;
 import io.npukit.node.NodeSnapshot;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -18,10 +20,13 @@ import java.util.function.Consumer;
  * publishes ResourceSlices, and neither waits for the other. Thread-safe.
  */
 public final class DraBridge implements AutoCloseable {
+  private static final String HIDDEN =
+      "No chip is offered while the pod %s runs: it asks for chips through the device plugin API, and nothing tells which it has. Delete it, or let it end.";
   private static final Duration FIRST_UPKEEP = Duration.ofMillis(50);
   private static final Duration UPKEEP = Duration.ofSeconds(5);
 
   private final LiveNode node;
+  private final Path hostRoot;
   private final Consumer<String> onUnsuitable;
   private final KubeletObserver records;
   private final CdiFile cdiFile;
@@ -36,6 +41,7 @@ public final class DraBridge implements AutoCloseable {
 
   private DraBridge(LiveNode node, BridgeSettings settings, Consumer<String> onUnsuitable) {
     this.node = node;
+    this.hostRoot = settings.hostRoot();
     this.onUnsuitable = onUnsuitable;
     this.records = KubeletObserver.start(node, settings);
     this.cdiFile = CdiFile.ofClaims(settings.hostRoot(), node::snapshot);
@@ -81,6 +87,7 @@ public final class DraBridge implements AutoCloseable {
     return cdiFile
         .problem()
         .or(kubelet::problem)
+        .or(() -> node.snapshot().occupancy().hider().map(HIDDEN::formatted))
         .or(
             () ->
                 api.map(side -> side.slices().problem())
@@ -104,7 +111,13 @@ public final class DraBridge implements AutoCloseable {
 
   private void keepUp() {
     try {
+      boolean claimsRead = false;
       while (true) {
+        NodeSnapshot now = node.snapshot();
+        if (!claimsRead && !now.surveyed() && !patience.awaitsDriver(now)) {
+          // The usual reader waits for the driver, and the ledger may have been lost.
+          claimsRead = ClaimReader.readOnce(node, hostRoot);
+        }
         show();
         if (hardware.read()) {
           show();

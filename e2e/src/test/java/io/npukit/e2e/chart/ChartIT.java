@@ -104,6 +104,19 @@ class ChartIT {
   }
 
   @Test
+  void draIsRefusedOnAClusterThatLacksIt() {
+    CommandResult result =
+        helm.withValues(
+            "devicePlugin: {dra: true}",
+            "template",
+            Helm.CHART.toString(),
+            "--kube-version=1.33.0");
+
+    assertThat(result.status()).isOne();
+    assertThat(result.output()).contains("needs the API resource.k8s.io/v1");
+  }
+
+  @Test
   void anArgumentReachesTheLauncherAsText() {
     String odd = "-kubeConfig=/a b/`c`;'d' \"e\" #f: {{ .g }}\n名/$(HOME)";
 
@@ -154,7 +167,6 @@ class ChartIT {
           devicePlugin: {volcano: true, publish: false} | Set devicePlugin.publish=true
           devicePlugin: {sealedKubeConfig: true, publish: false} | Set devicePlugin.publish=true
           devicePlugin: {dynamicVnpus: true} | Set devicePlugin.volcano=true
-          devicePlugin: {dra: true} | which this cluster
           devicePlugin: {dra: true, volcano: true} | Turn one off
           devicePlugin: {dra: true, deviceInjection: nodes} | Set devicePlugin.deviceInjection=auto
           devicePlugin: {keepDraAccess: true, publish: false} | keepDraAccess=false

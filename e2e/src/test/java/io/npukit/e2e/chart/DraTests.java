@@ -94,7 +94,7 @@ abstract class DraTests {
 
     plugin.close();
     int registrations = rig.kubelet.dra().registrations().size();
-    helm.install(name, "{}");
+    helm.install(name, "devicePlugin: {dra: false}");
     assertThat(installed.release().hostMounts()).anyMatch(it -> it.contains("plugins_registry"));
     installed.start();
     rig.kubelet.awaitAllocatable(NPU, 6);

@@ -78,6 +78,7 @@ class AdminCommandsIT {
     pod("bystander", "new", "Ascend910-4");
     pod("elsewhere", "good-1", "Ascend910-3");
     pod("legacy", "old", "Ascend910-7");
+    claimingPod("claimant", "old", "npu-0");
     pod("done", "new", "Ascend910-3");
     admin.mergePatch(
         "/api/v1/namespaces/default/pods/done/status",
@@ -105,7 +106,7 @@ class AdminCommandsIT {
         NODE | CHIP | STATE | FAULTS | PODS
         new | Ascend910-3 | unhealthy | 80E18402 (SeparateNPU), network 81078603 (?[2J?x) | default/trainer
         new | Ascend910-5 | unhealthy, separated | - | -
-        old | Ascend910-0 | healthy, network down | - | -
+        old | Ascend910-0 | healthy, network down | - | default/claimant
         old | Ascend910-7 | unhealthy | - | default/legacy
 
         Faulty chips: 4, on 2 of the 263 nodes that publish their chips.
@@ -274,6 +275,36 @@ class AdminCommandsIT {
             "spec",
             Map.of(
                 "nodeName", node, "containers", List.of(Map.of("name", "main", "image", "none")))));
+  }
+
+  private static void claimingPod(String name, String node, String device) {
+    plane.apply(
+        """
+        apiVersion: resource.k8s.io/v1
+        kind: ResourceClaim
+        metadata: {name: %1$s}
+        spec: {devices: {requests: [{name: npus, exactly: {deviceClassName: npu.huawei.com}}]}}
+        ---
+        apiVersion: v1
+        kind: Pod
+        metadata: {name: %1$s}
+        spec:
+          nodeName: %2$s
+          resourceClaims: [{name: npus, resourceClaimName: %1$s}]
+          containers: [{name: main, image: none}]
+        """
+            .formatted(name, node));
+    String uid = plane.kubectl("get", "pod", name, "-o=jsonpath={.metadata.uid}");
+    String status =
+        """
+        status:
+          reservedFor: [{resource: pods, name: %s, uid: %s}]
+          allocation:
+            devices: {results: [{request: npus, driver: npu.huawei.com, pool: %s, device: %s}]}
+        """
+            .formatted(name, uid, node, device);
+    plane.kubectl(
+        "patch", "resourceclaim", name, "--subresource=status", "--type=merge", "-p", status);
   }
 
   private static void create(

@@ -77,7 +77,10 @@ class DraPoolIT {
         deployed.awaitPod(node, Part.PLUGIN, pod -> !arguments(pod).contains("-dra=true"));
     deployed.awaitGone(CHIP_CLASS, VNPU_CLASS);
 
+    rig.patchPool("back", "devices: {owner: HAMi}");
+    rig.await("a cordon", () -> isCordoned(node), node.name());
     rig.patchPool("back", "devices: {owner: None}");
+    rig.await("its end", () -> !isCordoned(node), node.name());
     rig.awaitPool(
         "back",
         "to keep its plugin",
@@ -95,6 +98,11 @@ class DraPoolIT {
 
     rig.finishJob(job);
     deployed.awaitGone(Deployed.daemonSet("npukit-plugin-back"), Api.podPath(plugin));
+  }
+
+  private static boolean isCordoned(ScriptedNode node) {
+    return Json.text(rig.api().get("/api/v1/nodes/" + node.name()), "spec", "unschedulable")
+        .equals("true");
   }
 
   /** Offers one device of a driver, and returns the path of a running pod that has claimed it. */

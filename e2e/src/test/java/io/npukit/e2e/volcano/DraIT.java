@@ -15,6 +15,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.npukit.e2e.metrics.Pages;
 import io.npukit.e2e.plugin.Rig;
+import io.npukit.testkit.dcmi.SimulatedLibrary;
 import io.npukit.testkit.kubelet.AdmissionException;
 import io.npukit.testkit.kubelet.DraAnswer;
 import io.npukit.testkit.kubelet.DraClaim;
@@ -275,6 +276,36 @@ class DraIT {
     }
 
     node.kubelet().awaitAllocatable(NPU, 8);
+  }
+
+  @Test
+  void aClaimsPodCanEndBesideAnotherPluginAndWithNeitherLedgerNorDriver() throws Exception {
+    node.server910().launch("-dra");
+    dra().awaitDriver(DRIVER);
+    dra().startPod(pod("a"), DRIVER, api.allocate("a", 0));
+    dra().startPod(pod("b"), DRIVER, api.allocate("b", 1));
+    api.awaitOffered(0, 1, 2, 3, 4, 5, 6, 7);
+
+    kill();
+    Files.delete(ledger());
+    node.driver().fail("dcmi_init", SimulatedLibrary.ALL_CHIPS, -8005);
+    launchAndAwaitRegistration("-dra");
+    dra().stopPod(pod("a"));
+
+    kill();
+    node.driver().restore("dcmi_init", SimulatedLibrary.ALL_CHIPS);
+    try (ServerSocketChannel rival = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      rival.bind(
+          UnixDomainSocketAddress.of(node.kubelet().devicePlugins().resolve("Ascend910.sock")));
+      launchAndAwaitRegistration("-dra");
+      assertRefused("c", api.allocate("c", 2), "the chips have not been read");
+      api.awaitOffered();
+      Stream.of("b", "c").forEach(name -> dra().stopPod(pod(name)));
+    }
+
+    api.awaitOffered(0, 1, 2, 3, 4, 5, 6, 7);
+    Rig.awaitProbe(node.plugin, "/readyz", 200, "");
+    assertThat(dra().startPod(pod("d"), DRIVER, api.allocate("d", 0, 1))).hasSize(2);
   }
 
   private StandInDra dra() {

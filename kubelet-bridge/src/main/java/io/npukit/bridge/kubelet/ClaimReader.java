@@ -36,21 +36,25 @@ public final class ClaimReader {
     this.checkpoint = paths.draCheckpoint();
   }
 
-  /** Reads both records now, as far as they can be read. It needs no driver. */
-  public static void readOnce(LiveNode node, Path hostRoot) {
+  /**
+   * Reads the first record that can be read, and returns whether there was one. It needs no driver.
+   */
+  public static boolean readOnce(LiveNode node, Path hostRoot) {
     KubeletPaths paths = KubeletPaths.under(hostRoot);
     ClaimReader reader = new ClaimReader(node, paths);
     try {
       if (reader.readCheckpoint()) {
-        return;
+        return true;
       }
     } catch (IOException e) {
       LOG.info("Cannot read the kubelet's DRA checkpoint: {}", e.getMessage());
     }
     try (PodResourcesClient client = new PodResourcesClient(paths, FIRST_DEADLINE)) {
       reader.record(client.listPods());
+      return true;
     } catch (IOException e) {
       LOG.info("Cannot ask the kubelet for its claims yet: {}", e.getMessage());
+      return false;
     }
   }
 

@@ -25,6 +25,7 @@ public final class ClusterReader {
   private static final String PREFIX = DeviceInfoConfigMap.name("");
   private static final String LIVE = "status.phase!=Succeeded,status.phase!=Failed";
   private static final int FORBIDDEN = 403;
+  private static final int NOT_FOUND = 404;
 
   /** An API server may scan all pods for each list, so beyond this one list serves all nodes. */
   private static final int MOST_LISTS_BY_NODE = 8;
@@ -44,16 +45,27 @@ public final class ClusterReader {
       List<Problem> problems = new ArrayList<>();
       nodes.forEach(node -> problems.addAll(node.problems()));
       Map<String, Map<String, Map<String, String>>> pods = Map.of();
+      ClaimedChips claimed = new ClaimedChips();
       boolean podsKnown = true;
+      String reading = "pods";
       try {
-        pods = podsByNode(client, faulty);
+        List<JsonObject> live = pods(client, faulty);
+        pods = annotationsByNode(live);
+        if (live.stream().anyMatch(pod -> pod.has("claims"))) {
+          reading = "resourceclaims";
+          claimed.read(client);
+        }
       } catch (KubeException e) {
-        podsKnown = false;
-        problems.add(new Problem("", explain(e, "list pods in all namespaces")));
+        // Before 1.34 claims have another API, and none of our chips.
+        if (!e.status().equals(OptionalInt.of(NOT_FOUND))) {
+          podsKnown = false;
+          problems.add(new Problem("", explain(e, "list " + reading + " in all namespaces")));
+        }
       }
       List<FaultyChip> chips = new ArrayList<>();
       for (NodeFaults node : faulty) {
-        chips.addAll(node.chipsWith(pods.getOrDefault(node.node(), Map.of())));
+        chips.addAll(
+            node.chipsWith(pods.getOrDefault(node.node(), Map.of()), claimed.on(node.node())));
       }
       return new ClusterStatus(nodes.size(), chips, podsKnown, problems);
     }
@@ -111,28 +123,34 @@ public final class ClusterReader {
     return kept;
   }
 
-  /** Returns the annotations by node and by pod. */
-  private static Map<String, Map<String, Map<String, String>>> podsByNode(
-      KubeClient client, List<NodeFaults> faulty) throws KubeException {
+  private static Map<String, Map<String, Map<String, String>>> annotationsByNode(
+      List<JsonObject> live) {
+    Map<String, Map<String, Map<String, String>>> pods = new HashMap<>();
+    for (JsonObject pod : live) {
+      pods.computeIfAbsent(Trees.text(pod, "node"), node -> new HashMap<>())
+          .put(Trees.text(pod, "name"), Trees.texts(Trees.object(pod, "annotations")));
+    }
+    return pods;
+  }
+
+  /** Returns the live pods of these nodes that may hold chips, trimmed. */
+  private static List<JsonObject> pods(KubeClient client, List<NodeFaults> faulty)
+      throws KubeException {
     Map<String, String> resources = new HashMap<>();
     faulty.forEach(node -> resources.put(node.node(), node.type().orElseThrow().resource()));
     List<String> selectors =
         faulty.size() > MOST_LISTS_BY_NODE
             ? List.of(LIVE)
             : faulty.stream().map(node -> LIVE + ",spec.nodeName=" + node.node()).toList();
-    Map<String, Map<String, Map<String, String>>> pods = new HashMap<>();
+    List<JsonObject> pods = new ArrayList<>();
     JsonObject nothing = new JsonObject();
     for (String selector : selectors) {
       String path =
           KubeClient.path("api", "v1", "pods")
               + KubeClient.query(Map.of("fieldSelector", selector));
-      for (JsonObject pod : client.list(path, whole -> trimPod(whole, resources).orElse(nothing))) {
-        if (!pod.isEmpty()) {
-          pods.computeIfAbsent(Trees.text(pod, "node"), node -> new HashMap<>())
-              .put(Trees.text(pod, "name"), Trees.texts(Trees.object(pod, "annotations")));
-        }
-      }
+      pods.addAll(client.list(path, whole -> trimPod(whole, resources).orElse(nothing)));
     }
+    pods.removeIf(JsonObject::isEmpty);
     return pods;
   }
 
@@ -142,7 +160,10 @@ public final class ClusterReader {
     JsonObject metadata = Trees.object(pod, "metadata");
     JsonObject annotations = Trees.object(metadata, "annotations");
     annotations.keySet().removeIf(key -> !key.startsWith("huawei.com/") && !key.equals(resource));
-    if (resource == null || annotations.isEmpty()) {
+    boolean claims =
+        Trees.object(pod, "spec").has("resourceClaims")
+            || Trees.object(pod, "status").has("extendedResourceClaimStatus");
+    if (resource == null || (annotations.isEmpty() && !claims)) {
       return Optional.empty();
     }
     JsonObject kept = new JsonObject();
@@ -150,6 +171,9 @@ public final class ClusterReader {
     kept.addProperty(
         "name", Trees.text(metadata, "namespace") + "/" + Trees.text(metadata, "name"));
     kept.add("annotations", annotations);
+    if (claims) {
+      kept.addProperty("claims", true);
+    }
     return Optional.of(kept);
   }
 

@@ -56,13 +56,14 @@ record NodeFaults(
     }
   }
 
-  /** Returns the chips with the pods that name them. The map holds each pod's annotations. */
-  List<FaultyChip> chipsWith(Map<String, Map<String, String>> pods) {
-    Map<String, ChipSet> held = new TreeMap<>();
+  /** Returns the chips with their pods, given each pod's annotations and its claims' chips. */
+  List<FaultyChip> chipsWith(Map<String, Map<String, String>> pods, Map<String, ChipSet> claimed) {
+    Map<String, ChipSet> held = new TreeMap<>(claimed);
     type.ifPresent(
         known ->
             pods.forEach(
-                (name, annotations) -> held.put(name, PodAnnotations.named(known, annotations))));
+                (name, annotations) ->
+                    held.merge(name, PodAnnotations.named(known, annotations), ChipSet::union)));
     return chips.stream()
         .map(
             chip ->

@@ -38,7 +38,7 @@ final class OtherPluginsCheck {
       }
     }
     Path dra = patient.kubelet().draSocket(ClaimNames.DRIVER);
-    if (Files.exists(dra)) {
+    if (Files.isDirectory(dra.resolveSibling("."))) {
       probe(patient, plugin, dra, true, out);
     }
     checkpoint(patient, out);

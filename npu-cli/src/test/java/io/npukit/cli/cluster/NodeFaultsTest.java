@@ -26,7 +26,8 @@ class NodeFaultsTest {
                     "t/job",
                     Map.of("example.com/npu", "npu-12"),
                     "t/other",
-                    Map.of("example.com/npu", "npu-1"))))
+                    Map.of("example.com/npu", "npu-1")),
+                Map.of()))
         .extracting(chip -> chip.name() + " " + chip.pods())
         .containsExactly("npu-12 [t/job]");
   }
@@ -37,7 +38,8 @@ class NodeFaultsTest {
 
     assertThat(
             node.chipsWith(
-                    Map.of("t/job", Map.of("huawei.com/AscendReal", "Ascend310P-2c-132-2_1")))
+                    Map.of("t/job", Map.of("huawei.com/AscendReal", "Ascend310P-2c-132-2_1")),
+                    Map.of())
                 .get(0)
                 .pods())
         .containsExactly("t/job");

@@ -37,12 +37,19 @@ public record Occupancy(
 
   /** Returns whether a pod runs on chips that no source names. Any chip may be one of them. */
   public boolean hidesChips() {
+    return hider().isPresent();
+  }
+
+  /** Returns the first such pod. */
+  public Optional<PodName> hider() {
     return pods.orElse(List.of()).stream()
-        .anyMatch(
+        .filter(
             pod ->
                 pod.stage() == PodFacts.Stage.STARTED
                     && pod.requested() > 0
                     && pod.named().isEmpty()
-                    && ledger.of(pod.uid()).isEmpty());
+                    && ledger.of(pod.uid()).isEmpty())
+        .map(PodFacts::name)
+        .findFirst();
   }
 }

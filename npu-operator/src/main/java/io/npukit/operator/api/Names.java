@@ -31,6 +31,9 @@ public final class Names {
   /** Node annotation: the cordon is the operator's, and so the operator may lift it. */
   public static final String CORDONED = "npukit.io/cordoned";
 
+  /** The value of {@link #CORDONED} while claims keep our plugin beside another owner. */
+  public static final String CORDONED_FOR_CLAIMS = "claims";
+
   /** NPUNode annotation, by an admin: the reboot request that may go ahead. */
   public static final String APPROVE_REBOOT = "npukit.io/approve-reboot";
 

@@ -40,10 +40,12 @@ final class Effects {
   void apply(Situation situation, Wishes wishes, String nodeVersion) throws KubeException {
     JsonObject patch = labelling(wishes.labels());
     if (wishes.cordon() != Wishes.Cordon.LEAVE) {
-      boolean set = wishes.cordon() == Wishes.Cordon.SET;
+      boolean set = wishes.cordon() != Wishes.Cordon.LIFT;
+      String mark =
+          wishes.cordon() == Wishes.Cordon.FOR_CLAIMS ? Names.CORDONED_FOR_CLAIMS : "true";
       JsonObject metadata = Json.child(patch, "metadata");
       metadata.addProperty("resourceVersion", nodeVersion);
-      metadata.add("annotations", Json.object(Names.CORDONED, set ? "true" : JsonNull.INSTANCE));
+      metadata.add("annotations", Json.object(Names.CORDONED, set ? mark : JsonNull.INSTANCE));
       patch.add("spec", Json.object("unschedulable", set ? true : JsonNull.INSTANCE));
       patchNode(situation.node(), patch);
     } else {

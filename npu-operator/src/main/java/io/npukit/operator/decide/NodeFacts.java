@@ -11,7 +11,8 @@ import java.util.stream.Collectors;
  *
  * @param runtime such as {@code containerd} or {@code docker}
  * @param reachable whether the node's own condition is Ready
- * @param ourCordon whether it has {@link Names#CORDONED}
+ * @param ourCordon whether it has {@link Names#CORDONED} for an upgrade or a recovery
+ * @param claimsCordon whether it has that as {@link Names#CORDONED_FOR_CLAIMS}
  * @param hamiHandshake HAMi's annotations that change while it runs; empty if it never registered
  */
 public record NodeFacts(
@@ -23,10 +24,12 @@ public record NodeFacts(
     boolean reachable,
     boolean unschedulable,
     boolean ourCordon,
+    boolean claimsCordon,
     String hamiHandshake) {
   /** Reads a Node. */
   public static NodeFacts of(JsonObject node) {
     Map<String, String> annotations = Json.texts(node, "metadata", "annotations");
+    boolean forClaims = Names.CORDONED_FOR_CLAIMS.equals(annotations.get(Names.CORDONED));
     return new NodeFacts(
         Json.text(node, "metadata", "name"),
         Json.text(node, "metadata", "uid"),
@@ -35,7 +38,8 @@ public record NodeFacts(
         Json.text(node, "status", "nodeInfo", "containerRuntimeVersion").replaceFirst(":.*", ""),
         PodFacts.isReady(node),
         Json.text(node, "spec", "unschedulable").equals("true"),
-        annotations.containsKey(Names.CORDONED),
+        annotations.containsKey(Names.CORDONED) && !forClaims,
+        forClaims,
         handshake(annotations));
   }
 

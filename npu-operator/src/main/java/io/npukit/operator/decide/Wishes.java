@@ -30,6 +30,8 @@ public record Wishes(
   public enum Cordon {
     LEAVE,
     SET,
+    /** Keeps new pods away while our plugin stays beside another owner of the chips. */
+    FOR_CLAIMS,
     LIFT
   }
 
@@ -45,7 +47,7 @@ public record Wishes(
     return new Wishes(
         spec(situation, at),
         labels,
-        cordon(situation.node(), at),
+        cordon(situation, at),
         tasks.stream().filter(task -> reachable && Tasks.podOf(situation, task).isEmpty()).toList(),
         reachable ? Tasks.spent(situation, at, tasks) : List.of(),
         Drains.evictions(situation, at));
@@ -121,14 +123,31 @@ public record Wishes(
         .orElse(!situation.node().label(Names.DRIVER).isEmpty());
   }
 
-  private static Cordon cordon(NodeFacts node, Progress at) {
-    if (at.operation().isEmpty()) {
-      // If the cordon is ours, its record was lost, and nothing vouches for the node.
-      return Cordon.LEAVE;
-    } else if (at.reach() == Reach.NONE || at.step() == Step.UNCORDONING) {
-      return node.ourCordon() ? Cordon.LIFT : Cordon.LEAVE;
+  private static Cordon cordon(Situation situation, Progress at) {
+    NodeFacts node = situation.node();
+    if (at.operation().isPresent() && at.reach() != Reach.NONE && at.step() != Step.UNCORDONING) {
+      // An admin may open a failed node to other pods. It offers no chips.
+      boolean closed = node.unschedulable() && !node.claimsCordon();
+      return closed || at.step() == Step.FAILED ? Cordon.LEAVE : Cordon.SET;
     }
-    // An admin may open a failed node to other pods. It offers no chips.
-    return node.unschedulable() || at.step() == Step.FAILED ? Cordon.LEAVE : Cordon.SET;
+    if (at.operation().isEmpty() && node.ourCordon()) {
+      // Its record was lost, and nothing vouches for the node.
+      return Cordon.LEAVE;
+    }
+    if (hasTwoOwners(situation, at)) {
+      return node.unschedulable() && !node.ourCordon() ? Cordon.LEAVE : Cordon.FOR_CLAIMS;
+    }
+    return node.ourCordon() || node.claimsCordon() ? Cordon.LIFT : Cordon.LEAVE;
+  }
+
+  /** Neither knows what the other has handed out, so any new pod might get a chip in use. */
+  private static boolean hasTwoOwners(Situation situation, Progress at) {
+    return !pluginPool(situation, at).isEmpty()
+        && (situation
+                .assignment()
+                .pool()
+                .filter(pool -> pool.spec().devices().owner() == NpuPool.Owner.HAMI)
+                .isPresent()
+            || Rivals.otherOwner(situation).isPresent());
   }
 }

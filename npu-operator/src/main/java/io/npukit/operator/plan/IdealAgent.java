@@ -10,6 +10,7 @@ import io.npukit.operator.api.HostReport.Result;
 import io.npukit.operator.api.Mode;
 import io.npukit.operator.api.NpuNode;
 import io.npukit.operator.decide.NodeFacts;
+import io.npukit.operator.decide.Wishes;
 import java.util.Optional;
 
 /** What a node would report if every order succeeded at once. Pure. */
@@ -84,7 +85,7 @@ final class IdealAgent {
       return site;
     }
     String boot = "after-" + node.bootId();
-    return site.withNode(node.labels(), boot, node.unschedulable(), node.ourCordon())
+    return site.withNode(node.labels(), boot, Wishes.Cordon.LEAVE)
         .withHost(
             new HostReport(
                 boot,

@@ -99,7 +99,8 @@ final class ImageList {
   private static Site like(PackageChoice entry, NpuPool pool) {
     Map<String, String> labels = new HashMap<>(pool.spec().nodeSelector());
     labels.put(Names.PRESENT, "true");
-    NodeFacts node = new NodeFacts("any", "", labels, "", "containerd", true, false, false, "");
+    NodeFacts node =
+        new NodeFacts("any", "", labels, "", "containerd", true, false, false, false, "");
     HostReport.Machine machine =
         new HostReport.Machine(entry.chip(), entry.arch(), entry.kernel(), entry.os(), 0);
     return new Site(node, Site.blankRecord(), List.of(), Set.of())

@@ -9,6 +9,7 @@ import io.npukit.operator.decide.NodeFacts;
 import io.npukit.operator.decide.PodFacts;
 import io.npukit.operator.decide.Policies;
 import io.npukit.operator.decide.Situation;
+import io.npukit.operator.decide.Wishes;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +50,8 @@ record Site(NodeFacts node, NpuNode record, List<PodFacts> pods, Set<String> fol
     return new Site(node, record, next, followers);
   }
 
-  Site withNode(Map<String, String> labels, String bootId, boolean cordoned, boolean ourCordon) {
+  Site withNode(Map<String, String> labels, String bootId, Wishes.Cordon cordon) {
+    boolean same = cordon == Wishes.Cordon.LEAVE;
     NodeFacts next =
         new NodeFacts(
             node.name(),
@@ -58,8 +60,9 @@ record Site(NodeFacts node, NpuNode record, List<PodFacts> pods, Set<String> fol
             bootId,
             node.runtime(),
             node.reachable(),
-            cordoned,
-            ourCordon,
+            same ? node.unschedulable() : cordon != Wishes.Cordon.LIFT,
+            same ? node.ourCordon() : cordon == Wishes.Cordon.SET,
+            same ? node.claimsCordon() : cordon == Wishes.Cordon.FOR_CLAIMS,
             node.hamiHandshake());
     return new Site(next, record, pods, followers);
   }

@@ -41,6 +41,7 @@ final class ModelNode {
   boolean reachable = true;
   boolean unschedulable;
   boolean ourCordon;
+  boolean claimsCordon;
   String onDisk;
   String loaded;
   int silent;
@@ -74,6 +75,7 @@ final class ModelNode {
             reachable,
             unschedulable,
             ourCordon,
+            claimsCordon,
             "");
     Metadata metadata =
         new Metadata(name, name + records, "1", 1, Map.copyOf(annotations), Optional.empty());
@@ -143,11 +145,15 @@ final class ModelNode {
         .labels()
         .forEach((key, value) -> labels.compute(key, (k, v) -> value.isEmpty() ? null : value));
     if (wishes.cordon() != Wishes.Cordon.LEAVE) {
-      assertThat(wishes.cordon() == Wishes.Cordon.SET ? !unschedulable : ourCordon)
+      assertThat(
+              ourCordon
+                  || claimsCordon
+                  || (!unschedulable && wishes.cordon() != Wishes.Cordon.LIFT))
           .as("no cordon but the operator's is taken over or lifted")
           .isTrue();
       ourCordon = wishes.cordon() == Wishes.Cordon.SET;
-      unschedulable = ourCordon;
+      claimsCordon = wishes.cordon() == Wishes.Cordon.FOR_CLAIMS;
+      unschedulable = ourCordon || claimsCordon;
     }
     wishes.remove().forEach(pod -> pods.remove(pod.name()));
     for (PodFacts pod : wishes.evict()) {

@@ -5,6 +5,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -25,6 +26,11 @@ final class Verbs {
 
   /** What Kubernetes allows in the name of a namespace, a pod or a node, and in a UID. */
   private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9][-.a-zA-Z0-9]{0,252}");
+
+  /** The scheduler places no other pod meanwhile. */
+  private static final Duration NOMINEES_WAIT = Duration.ofSeconds(10);
+
+  private static final long POLL_MILLIS = 20;
 
   /** The body of an answer. It is written as it is sent, since whole Nodes make it large. */
   interface Answer {
@@ -59,6 +65,7 @@ final class Verbs {
     }
     String uid = Json.text(call.pod(), "metadata", "uid");
     turn.await(uid);
+    awaitNominatedNode(uid, demand.get(), call);
     Cluster.Filtered result = cluster.filter(uid, demand.get(), call.nodeNames());
     if (result.worthRetrying().isPresent()) {
       // No change of a ConfigMap makes the scheduler try a refused pod again, but an error does.
@@ -68,6 +75,22 @@ final class Verbs {
       turn.give(uid);
     }
     return filtered(call, result.verdicts());
+  }
+
+  /**
+   * After a preemption the node reports its freed chips a moment late. Any refusal would cost the
+   * pod its nomination, and lesser pods could take those chips.
+   */
+  private void awaitNominatedNode(String uid, Demand demand, Call call)
+      throws InterruptedException {
+    String node = Json.text(call.pod(), "status", "nominatedNodeName");
+    long deadline = System.nanoTime() + NOMINEES_WAIT.toNanos();
+    while (!node.isEmpty()
+        && call.nodeNames().contains(node)
+        && cluster.filter(uid, demand, List.of(node)).worthRetrying().isPresent()
+        && deadline - System.nanoTime() > 0) {
+      Thread.sleep(POLL_MILLIS);
+    }
   }
 
   Answer prioritize(Call call) {

@@ -100,6 +100,27 @@ class ServerTest {
   }
 
   @Test
+  void aPodThatHasPreemptedWaitsInTheCallForItsNodesReport() throws Exception {
+    rig.end("holder-split");
+    pod.add("status", json("{nominatedNodeName: split}"));
+    FutureTask<JsonElement> answer =
+        new FutureTask<>(() -> call("filter", "{Pod: %s, NodeNames: [split]}", pod));
+    new Thread(answer).start();
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                Thread.getAllStackTraces().values().stream()
+                    .flatMap(Stream::of)
+                    .anyMatch(frame -> frame.getMethodName().equals("awaitNominatedNode")));
+
+    rig.publish("split", rig.model.chips());
+
+    assertThat(answer.get())
+        .isEqualTo(json("{NodeNames: [split], FailedAndUnresolvableNodes: {}}"));
+  }
+
+  @Test
   void theNextPodIsFilteredOnceTheLastIsCountedOnItsNode() throws Exception {
     call("filter", "{Pod: %s, NodeNames: [whole]}", rig.api.put(pod));
     FutureTask<JsonElement> next =
