@@ -13,5 +13,17 @@ public enum Family {
   /** The 910B1 to 910B4 and their variants. */
   ASCEND_A2,
   /** Modules of two dies, each of which counts as a chip. */
-  ASCEND_A3
+  ASCEND_A3;
+
+  /** Returns the vendor's word for it in node labels and selectors, such as {@code Ascend910B}. */
+  public String vendorName() {
+    return switch (this) {
+      case ASCEND_310 -> "Ascend310";
+      case ASCEND_310B -> "Ascend310B";
+      case ASCEND_310P -> "Ascend310P";
+      case ASCEND_910 -> "Ascend910";
+      case ASCEND_A2 -> "Ascend910B";
+      case ASCEND_A3 -> "Ascend910A3";
+    };
+  }
 }

@@ -5,7 +5,6 @@ import io.npukit.benchmarks.support.Cleanup;
 import io.npukit.benchmarks.support.HostRoot;
 import io.npukit.benchmarks.support.OwnLauncher;
 import io.npukit.benchmarks.support.Span;
-import io.npukit.benchmarks.support.TokenFile;
 import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
@@ -82,9 +81,8 @@ final class Measurement {
     client.watch(Population.GROUP + "npunodes", nodes);
     client.watch(Population.GROUP + "npupools", pools);
     Path kubeconfig =
-        TokenFile.write(
+        plane.writeKubeconfig(
             cleanup.open(HostRoot::createTemporary).path(),
-            plane,
             plane.serviceAccountToken(Population.NAMESPACE, "default"));
     List<String> command =
         List.of(

@@ -4,7 +4,6 @@ import io.npukit.benchmarks.support.AuditLog;
 import io.npukit.benchmarks.support.Cleanup;
 import io.npukit.benchmarks.support.HostRoot;
 import io.npukit.benchmarks.support.OwnLauncher;
-import io.npukit.benchmarks.support.TokenFile;
 import io.npukit.kube.CredentialException;
 import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
@@ -73,7 +72,7 @@ record Rig(
 
   /** Starts the packaged plugin in Volcano mode, with the rights of the plan's role. */
   PluginProcess startPlugin(Plan plan, Cleanup cleanup) throws IOException, URISyntaxException {
-    Path kubeconfig = TokenFile.write(root, plane, plan.role().grant(plane));
+    Path kubeconfig = plane.writeKubeconfig(root, plan.role().grant(plane));
 
     List<String> command = new ArrayList<>(OwnLauncher.command(root.toString(), driver));
     command.addAll(List.of("-volcanoType=true", "-kubeConfig=" + kubeconfig));

@@ -104,7 +104,7 @@ record Offers(NodeSnapshot node, Hardware hardware) {
     Map<String, Object> attributes = new HashMap<>();
     attributes.put("type", type);
     attributes.put("product", chip.product().orElse(product.name()));
-    attributes.put("deviceType", deviceType(product.family()));
+    attributes.put("deviceType", product.family().vendorName());
     attributes.put("chipName", chip.name());
     attributes.put("physicId", status.id().value());
     if (product.family() == Family.ASCEND_A3) {
@@ -133,18 +133,6 @@ record Offers(NodeSnapshot node, Hardware hardware) {
         .filter(index -> groups.get(index).contains(id))
         .findFirst()
         .orElseThrow();
-  }
-
-  /** The vendor's words, which its users' selectors name. */
-  private static String deviceType(Family family) {
-    return switch (family) {
-      case ASCEND_310 -> "Ascend310";
-      case ASCEND_310B -> "Ascend310B";
-      case ASCEND_310P -> "Ascend310P";
-      case ASCEND_910 -> "Ascend910";
-      case ASCEND_A2 -> "Ascend910B";
-      case ASCEND_A3 -> "Ascend910A3";
-    };
   }
 
   private static boolean isFit(ChipStatus chip) {

@@ -143,7 +143,7 @@ class AdminCommandsIT {
 
   @Test
   void statusSaysWhichRightItLacksAndShowsWhatItCan() throws Exception {
-    String config = kubeConfig("viewer", plane.serviceAccountToken("default", "viewer"));
+    String config = kubeConfig(plane.serviceAccountToken("default", "viewer"));
     Launched nothing = inProcess("status", "--cluster", "-kubeConfig", config);
     assertThat(nothing.status()).isOne();
     assertThat(nothing.err()).contains("lack the right to list configmaps in kube-system");
@@ -208,7 +208,7 @@ class AdminCommandsIT {
       "doctor",
       "--json",
       "-hostRoot=" + folder,
-      "-kubeConfig=" + kubeConfig("plugin", token),
+      "-kubeConfig=" + kubeConfig(token),
       "--",
       "NODE_NAME=" + node + " device-plugin " + mode
     };
@@ -227,19 +227,8 @@ class AdminCommandsIT {
     return new Launched(status, out.toString(UTF_8), err.toString());
   }
 
-  private static String kubeConfig(String name, String token) throws IOException {
-    return Files.writeString(
-            folder.resolve(name),
-            """
-        apiVersion: v1
-        kind: Config
-        current-context: c
-        contexts: [{name: c, context: {cluster: k, user: u}}]
-        clusters: [{name: k, cluster: {server: "%s", certificate-authority: %s}}]
-        users: [{name: u, user: {token: "%s"}}]
-        """
-                .formatted(plane.server(), plane.certificateAuthority(), token))
-        .toString();
+  private static String kubeConfig(String token) throws IOException {
+    return plane.writeKubeconfig(folder, token).toString();
   }
 
   private static ChipFault fault(int chip, ChipFault.Kind kind, String code, String level) {

@@ -127,19 +127,6 @@ final class Deployed implements AutoCloseable {
   }
 
   private Path kubeConfig(String account) throws IOException {
-    return Files.writeString(
-        Files.createTempFile(folder, account, ".conf"),
-        """
-        apiVersion: v1
-        kind: Config
-        current-context: c
-        contexts: [{name: c, context: {cluster: k, user: u}}]
-        clusters: [{name: k, cluster: {server: "%s", certificate-authority: "%s"}}]
-        users: [{name: u, user: {token: "%s"}}]
-        """
-            .formatted(
-                plane.server(),
-                plane.certificateAuthority(),
-                plane.serviceAccountToken("kube-system", account)));
+    return plane.writeKubeconfig(folder, plane.serviceAccountToken("kube-system", account));
   }
 }

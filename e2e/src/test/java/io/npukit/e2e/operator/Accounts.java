@@ -3,7 +3,6 @@ package io.npukit.e2e.operator;
 import com.google.gson.JsonObject;
 import io.npukit.operator.api.Json;
 import io.npukit.testkit.cluster.ControlPlane;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 
@@ -35,17 +34,6 @@ record Accounts(ControlPlane plane, Api api, Path folder) {
     spec.addProperty("expirationSeconds", Duration.ofHours(12).toSeconds());
     String path = "/api/v1/namespaces/%s/serviceaccounts/%s/token".formatted(namespace, account);
     String token = Json.text(api.create(path, Json.object("spec", spec)), "status", "token");
-    String text =
-        """
-        apiVersion: v1
-        kind: Config
-        current-context: c
-        contexts: [{name: c, context: {cluster: k, user: u}}]
-        clusters: [{name: k, cluster: {server: "%s", certificate-authority: "%s"}}]
-        users: [{name: u, user: {token: "%s"}}]
-        """
-            .formatted(plane.server(), plane.certificateAuthority(), token);
-    return Api.unchecked(
-        () -> Files.writeString(Files.createTempFile(folder, account, ".conf"), text));
+    return Api.unchecked(() -> plane.writeKubeconfig(folder, token));
   }
 }

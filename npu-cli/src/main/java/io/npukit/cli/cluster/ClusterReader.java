@@ -3,12 +3,12 @@ package io.npukit.cli.cluster;
 import com.google.gson.JsonObject;
 import io.npukit.cli.cluster.ClusterStatus.FaultyChip;
 import io.npukit.cli.cluster.ClusterStatus.Problem;
-import io.npukit.cli.text.Trees;
 import io.npukit.command.flags.UserText;
 import io.npukit.kube.CredentialException;
 import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.volcano.DeviceInfoConfigMap;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -103,7 +103,7 @@ public final class ClusterReader {
     try {
       return client.list(path, ClusterReader::trimConfigMap).stream()
           .filter(map -> !map.isEmpty())
-          .map(map -> NodeFaults.of(Trees.text(map, "node"), Trees.texts(map)))
+          .map(map -> NodeFaults.of(KubeJson.text(map, "node"), KubeJson.texts(map)))
           .sorted(Comparator.comparing(NodeFaults::node))
           .toList();
     } catch (KubeException e) {
@@ -112,12 +112,12 @@ public final class ClusterReader {
   }
 
   private static JsonObject trimConfigMap(JsonObject map) {
-    String name = Trees.text(Trees.object(map, "metadata"), "name");
+    String name = KubeJson.text(KubeJson.child(map, "metadata"), "name");
     JsonObject kept = new JsonObject();
     if (name.startsWith(PREFIX)) {
       kept.addProperty("node", name.substring(PREFIX.length()));
       for (String key : List.of(DeviceInfoConfigMap.DEVICE_INFO, DeviceInfoConfigMap.SEPARATED)) {
-        kept.addProperty(key, Trees.text(Trees.object(map, "data"), key));
+        kept.addProperty(key, KubeJson.text(KubeJson.child(map, "data"), key));
       }
     }
     return kept;
@@ -127,8 +127,8 @@ public final class ClusterReader {
       List<JsonObject> live) {
     Map<String, Map<String, Map<String, String>>> pods = new HashMap<>();
     for (JsonObject pod : live) {
-      pods.computeIfAbsent(Trees.text(pod, "node"), node -> new HashMap<>())
-          .put(Trees.text(pod, "name"), Trees.texts(Trees.object(pod, "annotations")));
+      pods.computeIfAbsent(KubeJson.text(pod, "node"), node -> new HashMap<>())
+          .put(KubeJson.text(pod, "name"), KubeJson.texts(KubeJson.child(pod, "annotations")));
     }
     return pods;
   }
@@ -155,21 +155,21 @@ public final class ClusterReader {
   }
 
   private static Optional<JsonObject> trimPod(JsonObject pod, Map<String, String> resources) {
-    String node = Trees.text(Trees.object(pod, "spec"), "nodeName");
+    String node = KubeJson.text(KubeJson.child(pod, "spec"), "nodeName");
     String resource = resources.get(node);
-    JsonObject metadata = Trees.object(pod, "metadata");
-    JsonObject annotations = Trees.object(metadata, "annotations");
+    JsonObject metadata = KubeJson.child(pod, "metadata");
+    JsonObject annotations = KubeJson.child(metadata, "annotations");
     annotations.keySet().removeIf(key -> !key.startsWith("huawei.com/") && !key.equals(resource));
     boolean claims =
-        Trees.object(pod, "spec").has("resourceClaims")
-            || Trees.object(pod, "status").has("extendedResourceClaimStatus");
+        KubeJson.child(pod, "spec").has("resourceClaims")
+            || KubeJson.child(pod, "status").has("extendedResourceClaimStatus");
     if (resource == null || (annotations.isEmpty() && !claims)) {
       return Optional.empty();
     }
     JsonObject kept = new JsonObject();
     kept.addProperty("node", node);
     kept.addProperty(
-        "name", Trees.text(metadata, "namespace") + "/" + Trees.text(metadata, "name"));
+        "name", KubeJson.text(metadata, "namespace") + "/" + KubeJson.text(metadata, "name"));
     kept.add("annotations", annotations);
     if (claims) {
       kept.addProperty("claims", true);

@@ -4,12 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.npukit.cli.doctor.DriverFacts.Result;
+import io.npukit.command.child.SmallJvm;
 import io.npukit.command.control.Messages;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -69,24 +68,7 @@ final class DriverProcess {
   }
 
   private static List<String> command(Patient patient) {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx32m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                // These keep it from writing files, also when it crashes.
-                "-XX:-UsePerfData",
-                "-XX:+SuppressFatalErrorMessage",
-                "-XX:-CreateCoredumpOnCrash",
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path")));
-    System.getProperties().stringPropertyNames().stream()
-        .filter(name -> name.startsWith("jna.") || name.equals("java.io.tmpdir"))
-        .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
-    command.add(DriverProbe.class.getName());
+    List<String> command = SmallJvm.command(DriverProbe.class);
     command.add(Long.toString(patient.timeout().toSeconds()));
     command.addAll(patient.flags());
     return command;

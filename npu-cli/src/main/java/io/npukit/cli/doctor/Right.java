@@ -2,9 +2,9 @@ package io.npukit.cli.doctor;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonObject;
-import io.npukit.cli.text.Trees;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import java.util.Map;
 
 /** One verb on one resource. An empty namespace or name stands for all. */
@@ -46,7 +46,7 @@ record Right(String verb, String group, String resource, String namespace, Strin
         client.create(
             KubeClient.path("apis", "authorization.k8s.io", "v1", "selfsubjectaccessreviews"),
             review);
-    return Trees.text(Trees.object(answer, "status"), "allowed").equals("true");
+    return KubeJson.text(KubeJson.child(answer, "status"), "allowed").equals("true");
   }
 
   String describe() {

@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import io.npukit.cli.doctor.Finding.Level;
-import io.npukit.cli.text.Trees;
+import io.npukit.kube.KubeJson;
 import io.npukit.node.Injection;
 import io.npukit.plugin.Preview;
 import java.io.IOException;
@@ -148,7 +148,7 @@ final class RuntimeCheck {
   private static void pinning(Patient patient, Findings out) {
     try {
       if (HostFiles.json(patient.host("/var/lib/kubelet/cpu_manager_state"))
-          .filter(state -> Trees.text(state, "policyName").equals("static"))
+          .filter(state -> KubeJson.text(state, "policyName").equals("static"))
           .isPresent()) {
         out.warning(
             "The kubelet pins CPUs, which can take away the device nodes that only the Ascend runtime has added.",

@@ -1,6 +1,8 @@
 package io.npukit.testkit.cluster;
 
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.PublicKey;
 import java.time.Duration;
@@ -124,6 +126,21 @@ public final class ControlPlane implements AutoCloseable {
   /** Returns the path of a KubeConfig with full rights. */
   public Path kubeconfig() {
     return workspace.resolve("kubeconfig");
+  }
+
+  /** Writes a KubeConfig with a token into a folder, for its owner's eyes alone, and returns it. */
+  public Path writeKubeconfig(Path folder, String token) throws IOException {
+    return Files.writeString(
+        Files.createTempFile(folder, "kubeconfig", ""),
+        """
+        apiVersion: v1
+        kind: Config
+        current-context: c
+        contexts: [{name: c, context: {cluster: k, user: u}}]
+        clusters: [{name: k, cluster: {server: "%s", certificate-authority: "%s"}}]
+        users: [{name: u, user: {token: "%s"}}]
+        """
+            .formatted(server(), certificateAuthority(), token));
   }
 
   /** Returns the API server's address, such as {@code https://127.0.0.1:41234}. */

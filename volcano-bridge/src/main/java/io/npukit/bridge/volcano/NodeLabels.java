@@ -42,11 +42,11 @@ final class NodeLabels {
     List<Capacity> sizes = served.stream().flatMap(chip -> chip.capacity().stream()).toList();
     Map<String, String> labels = new TreeMap<>();
     labels.put(CHIP_NAME, validValue(first.name()));
-    cores(sizes).ifPresent(cores -> labels.put(SERVER_TYPE, serverFamily(family) + "-" + cores));
+    cores(sizes).ifPresent(cores -> labels.put(SERVER_TYPE, family.vendorName() + "-" + cores));
     sizes.stream()
         .flatMap(size -> size.hbmMegabytes().toOptional().stream())
         .findFirst()
-        .filter(megabytes -> serverFamily(family).startsWith("Ascend910"))
+        .filter(megabytes -> family.vendorName().startsWith("Ascend910"))
         .ifPresent(
             megabytes ->
                 labels.put(
@@ -85,16 +85,5 @@ final class NodeLabels {
     return sizes.stream().allMatch(size -> size.aiCores() instanceof Reading.Unsupported)
         ? Optional.of(CORES_UNSUPPORTED)
         : sizes.stream().flatMap(size -> size.aiCores().toOptional().stream()).findFirst();
-  }
-
-  private static String serverFamily(Family family) {
-    return switch (family) {
-      case ASCEND_310 -> "Ascend310";
-      case ASCEND_310B -> "Ascend310B";
-      case ASCEND_310P -> "Ascend310P";
-      case ASCEND_910 -> "Ascend910";
-      case ASCEND_A2 -> "Ascend910B";
-      case ASCEND_A3 -> "Ascend910A3";
-    };
   }
 }

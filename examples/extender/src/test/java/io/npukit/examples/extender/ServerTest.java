@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -106,13 +107,7 @@ class ServerTest {
     FutureTask<JsonElement> answer =
         new FutureTask<>(() -> call("filter", "{Pod: %s, NodeNames: [split]}", pod));
     new Thread(answer).start();
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .until(
-            () ->
-                Thread.getAllStackTraces().values().stream()
-                    .flatMap(Stream::of)
-                    .anyMatch(frame -> frame.getMethodName().equals("awaitNominatedNode")));
+    awaitThreadIn(frame -> frame.getMethodName().equals("awaitNominatedNode"));
 
     rig.publish("split", rig.model.chips());
 
@@ -127,13 +122,7 @@ class ServerTest {
         new FutureTask<>(
             () -> call("filter", "{Pod: %s, NodeNames: [whole]}", Model.RINGS.pod("next", "4")));
     new Thread(next).start();
-    await()
-        .atMost(Duration.ofMinutes(1))
-        .until(
-            () ->
-                Thread.getAllStackTraces().values().stream()
-                    .flatMap(Stream::of)
-                    .anyMatch(frame -> frame.getClassName().equals(Turn.class.getName())));
+    awaitThreadIn(frame -> frame.getClassName().equals(Turn.class.getName()));
 
     assertThat(bind("job")).isEqualTo(json("{Error: ''}"));
 
@@ -237,5 +226,12 @@ class ServerTest {
         status == 200 ? connection.getInputStream() : connection.getErrorStream()) {
       return new Reply(status, new String(in.readAllBytes(), UTF_8));
     }
+  }
+
+  private static void awaitThreadIn(Predicate<StackTraceElement> place) {
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> Thread.getAllStackTraces().values().stream().flatMap(Stream::of).anyMatch(place));
   }
 }

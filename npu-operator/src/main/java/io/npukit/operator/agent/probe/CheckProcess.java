@@ -3,14 +3,13 @@ package io.npukit.operator.agent.probe;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.npukit.command.child.SmallJvm;
 import io.npukit.operator.api.Checked;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.host.Child;
 import io.npukit.operator.host.Ran;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,29 +20,12 @@ import java.util.Optional;
 public final class CheckProcess implements Question {
   private static final Duration FOR_THE_JVM = Duration.ofSeconds(25);
 
-  private final List<String> command = new ArrayList<>();
+  private final List<String> command;
   private Optional<Child> last = Optional.empty();
 
   /** Takes the class whose {@code main} writes a {@link Checked}, and its flags. */
   public CheckProcess(Class<?> main, List<String> flags) {
-    command.addAll(
-        List.of(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xmx32m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:-UsePerfData",
-            "-XX:+SuppressFatalErrorMessage",
-            "-XX:-CreateCoredumpOnCrash",
-            "--enable-native-access=ALL-UNNAMED",
-            "-cp",
-            System.getProperty("java.class.path")));
-    for (String name : System.getProperties().stringPropertyNames()) {
-      if (name.startsWith("jna.") || name.equals("java.io.tmpdir")) {
-        command.add("-D" + name + "=" + System.getProperty(name));
-      }
-    }
-    command.add(main.getName());
+    command = SmallJvm.command(main);
     command.addAll(flags);
   }
 
