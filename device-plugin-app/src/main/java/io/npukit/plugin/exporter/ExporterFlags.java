@@ -9,7 +9,7 @@ import io.npukit.command.flags.FlagHelp;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The table of flags: the vendor's exporter's, and four that mean what the plugin's do. */
+/** The table of flags: the vendor's exporter's, and some that mean what the plugin's do. */
 final class ExporterFlags {
   static final Flag VERSION = bool("version", false, "Print the version and exit");
   static final Flag IP = string("ip", "ADDRESS", "", "Where to listen, such as 0.0.0.0; required");
@@ -54,6 +54,8 @@ final class ExporterFlags {
       string("simulate", "MACHINE", "", "Show a simulated machine instead of the driver's chips");
   static final Flag TRUST_OWNER =
       string("trustOwner", "USER", "", "A name or uid, besides root, that may own libdcmi.so");
+  static final Flag METRICS_HCCN =
+      bool("metricsHccn", true, "Run hccn_tool for the network's metrics");
 
   // For the flags without effect, the usage is the reason.
   private static final String NO_RUNTIME = "The kubelet tells the containers, on any runtime";
@@ -84,7 +86,8 @@ final class ExporterFlags {
           DRIVER_ROOT,
           STATE_DIR,
           SIMULATE,
-          TRUST_OWNER);
+          TRUST_OWNER,
+          METRICS_HCCN);
 
   static final List<Flag> WITHOUT_EFFECT =
       List.of(

@@ -59,7 +59,7 @@ record ExporterSettings(
             Duration.ofMillis(values.number(ExporterFlags.PCIE_WINDOW)),
             Duration.ofMillis(values.number(ExporterFlags.HCCS_WINDOW)),
             values.hostPath(ExporterFlags.DRIVER_ROOT),
-            true),
+            values.bool(ExporterFlags.METRICS_HCCN)),
         absolute(
             values
                 .givenPath(ExporterFlags.STATE_DIR)

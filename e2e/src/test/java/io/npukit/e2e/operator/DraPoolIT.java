@@ -9,6 +9,7 @@ import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
+import io.npukit.operator.api.Taints;
 import io.npukit.operator.workloads.Ownership;
 import io.npukit.operator.workloads.Resource;
 import java.time.Duration;
@@ -78,9 +79,11 @@ class DraPoolIT {
     deployed.awaitGone(CHIP_CLASS, VNPU_CLASS);
 
     rig.patchPool("back", "devices: {owner: HAMi}");
-    rig.await("a cordon", () -> isCordoned(node), node.name());
+    rig.await("the taint", () -> Taints.hasOurs(rig.api().get(node.path())), node.name());
+    assertThat(rig.awaitCondition(Kind.NODE, node.name(), "DevicesExposed", false).message())
+        .contains("for the claims of default/infer");
     rig.patchPool("back", "devices: {owner: None}");
-    rig.await("its end", () -> !isCordoned(node), node.name());
+    rig.await("its end", () -> !Taints.hasOurs(rig.api().get(node.path())), node.name());
     rig.awaitPool(
         "back",
         "to keep its plugin",
@@ -98,11 +101,6 @@ class DraPoolIT {
 
     rig.finishJob(job);
     deployed.awaitGone(Deployed.daemonSet("npukit-plugin-back"), Api.podPath(plugin));
-  }
-
-  private static boolean isCordoned(ScriptedNode node) {
-    return Json.text(rig.api().get("/api/v1/nodes/" + node.name()), "spec", "unschedulable")
-        .equals("true");
   }
 
   /** Offers one device of a driver, and returns the path of a running pod that has claimed it. */

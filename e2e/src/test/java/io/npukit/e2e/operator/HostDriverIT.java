@@ -126,6 +126,25 @@ class HostDriverIT {
 
   @Test
   @SideBySide
+  void anUnknownSystemAndMissingHeadersBlockBeforeTheCordon() throws Exception {
+    FolderNode node = rig.addNode("unfit", "unfit", withDriver(OLD));
+    String release = node.host().read("/etc/os-release");
+    node.host().write("/etc/os-release", "ID=plan9\nVERSION_ID=4\n");
+    rig.applyPool("unfit", rig.hostInstall(driver(NEW), node) + "recovery: {probeSeconds: 1}");
+    assertThat(rig.awaitBlocked("unfit", "UnsupportedOS")).contains("plan9");
+
+    Path headers = node.host().path("/lib/modules/" + HostFolder.KERNEL + "/build");
+    Files.move(headers, headers.resolveSibling("moved"));
+    node.host().write("/etc/os-release", release);
+
+    assertThat(rig.awaitBlocked("unfit", "MissingKernelHeaders")).contains(HostFolder.KERNEL);
+    assertThat(node.journal("driver-installed")).isEmpty();
+    assertThat(rig.mostCordoned(List.of("unfit"))).isZero();
+    rig.api().delete(Kind.POOL.path("unfit"));
+  }
+
+  @Test
+  @SideBySide
   void aDriverThatIsLateAfterABootIsWaitedForAndNeverReinstalled() {
     FolderNode node = rig.addNode("late", "late", withDriver(NEW));
     rig.applyPool("late", rig.hostInstall(driver(NEW), node) + "recovery: {probeSeconds: 1}");

@@ -5,6 +5,7 @@ import static io.npukit.e2e.operator.Deployed.daemonSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import io.npukit.e2e.life.SideBySide;
 import io.npukit.operator.api.Component;
@@ -181,6 +182,26 @@ class PoolWorkloadsIT {
     rig.api().delete(hami);
     deployed.awaitPod(node, Part.PLUGIN);
     assertThat(hasHadOurPlugin(node)).isTrue();
+  }
+
+  @Test
+  @SideBySide
+  void hamisHandshakeOnTheNodeKeepsOurPluginOffToo() {
+    ScriptedNode node = rig.addScriptedNode("shaking", "shaking", VERSION);
+    String register = "hami.io/node-register-Ascend910B3";
+    annotate(node, Json.object(register, "[]", "hami.io/node-handshake-Ascend910B3", "Reported"));
+    rig.applyPool("shaking", HOST_INSTALL);
+
+    assertThat(rig.awaitCondition(Kind.NODE, node.name(), "DevicesExposed", false).reason())
+        .isEqualTo("HamiOwnsDevices");
+    assertThat(hasHadOurPlugin(node)).isFalse();
+
+    annotate(node, Json.object(register, JsonNull.INSTANCE));
+    deployed.awaitPod(node, Part.PLUGIN);
+  }
+
+  private static void annotate(ScriptedNode node, JsonObject annotations) {
+    rig.api().patch(node.path(), Json.object("metadata", Json.object("annotations", annotations)));
   }
 
   @Test

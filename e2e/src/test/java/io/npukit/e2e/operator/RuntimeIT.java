@@ -169,9 +169,12 @@ class RuntimeIT {
     host.write("/etc/hccn.conf", "address_0=192.0.2.10\n");
     node.reallyRun(Part.PLUGIN);
     Map<String, String> before = host.snapshot("/var", "/run");
+    node.reallyRun(Part.EXPORTER);
     join("integration: None");
+    rig.applyCluster("exporter: {enabled: true}");
 
     rig.awaitReady(node.name(), VERSION);
+    new Deployed(rig).awaitPod(node, Part.EXPORTER);
     rig.holdsFor(
         Duration.ofSeconds(4), "the tool is not run", () -> node.journal("hccn_tool").isEmpty());
 
@@ -186,6 +189,19 @@ class RuntimeIT {
 
     host.setHccnTool("exit 1");
     assertThat(awaitReason(HCCN_READY, "ProbeFailed").status()).isEqualTo(Truth.FALSE);
+    for (String script : List.of("echo nonsense", "exec sleep 600")) {
+      host.setHccnTool(script);
+      String last =
+          OperatorRig.condition(rig.node(node.name()).status().conditions(), HCCN_READY).message();
+      rig.awaitNode(
+          node.name(),
+          "not ready for another cause",
+          seen -> {
+            Condition now = OperatorRig.condition(seen.status().conditions(), HCCN_READY);
+            assertThat(now.status()).isEqualTo(Truth.FALSE);
+            return !now.message().equals(last);
+          });
+    }
     Files.delete(host.path("/usr/local/Ascend/driver/tools/hccn_tool"));
     assertThat(awaitReason("Ready", "ToolMissing").status()).isEqualTo(Truth.FALSE);
   }

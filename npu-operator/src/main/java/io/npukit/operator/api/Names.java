@@ -31,8 +31,8 @@ public final class Names {
   /** Node annotation: the cordon is the operator's, and so the operator may lift it. */
   public static final String CORDONED = "npukit.io/cordoned";
 
-  /** The value of {@link #CORDONED} while claims keep our plugin beside another owner. */
-  public static final String CORDONED_FOR_CLAIMS = "claims";
+  /** Node taint: claims keep our plugin beside another owner of the chips. */
+  public static final String TWO_OWNERS = "npukit.io/two-owners";
 
   /** NPUNode annotation, by an admin: the reboot request that may go ahead. */
   public static final String APPROVE_REBOOT = "npukit.io/approve-reboot";

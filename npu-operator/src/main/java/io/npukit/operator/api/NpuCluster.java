@@ -63,12 +63,14 @@ public record NpuCluster(Metadata metadata, Spec spec, Status status) {
    * The metrics exporter.
    *
    * @param image empty for the operator's own
+   * @param hccn whether it runs hccn_tool, for the network's metrics
    */
   public record Exporter(
       boolean enabled,
       String image,
       @Default("8082") int port,
       boolean hostNetwork,
+      boolean hccn,
       ServiceMonitor serviceMonitor) {}
 
   /**

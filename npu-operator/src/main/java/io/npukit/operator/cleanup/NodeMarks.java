@@ -6,6 +6,7 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Names;
+import io.npukit.operator.api.Taints;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,8 +18,8 @@ final class NodeMarks {
   private NodeMarks() {}
 
   /**
-   * Returns the patch that takes the labels off, and the cordon if it is ours; empty if none is
-   * needed.
+   * Returns the patch that takes the labels and our taint off, and the cordon if it is ours; empty
+   * if none is needed.
    */
   static Optional<JsonObject> removal(JsonObject node) {
     JsonObject labels = new JsonObject();
@@ -26,14 +27,20 @@ final class NodeMarks {
         .filter(Json.child(node, "metadata", "labels")::has)
         .forEach(label -> labels.add(label, JsonNull.INSTANCE));
     JsonObject metadata = object("labels", labels);
-    if (!Json.child(node, "metadata", "annotations").has(Names.CORDONED)) {
+    JsonObject spec = new JsonObject();
+    if (Json.child(node, "metadata", "annotations").has(Names.CORDONED)) {
+      metadata.add("annotations", object(Names.CORDONED, JsonNull.INSTANCE));
+      spec.add("unschedulable", JsonNull.INSTANCE);
+    }
+    if (Taints.hasOurs(node)) {
+      spec.add("taints", Taints.of(node, false));
+    }
+    if (spec.isEmpty()) {
       return labels.isEmpty() ? Optional.empty() : Optional.of(object("metadata", metadata));
     }
-    metadata.add("annotations", object(Names.CORDONED, JsonNull.INSTANCE));
-    // In the meantime the cordon may have become an admin's.
+    // In the meantime the cordon may have become an admin's, or a taint may have come.
     metadata.addProperty("resourceVersion", Json.text(node, "metadata", "resourceVersion"));
-    return Optional.of(
-        object("metadata", metadata, "spec", object("unschedulable", JsonNull.INSTANCE)));
+    return Optional.of(object("metadata", metadata, "spec", spec));
   }
 
   static boolean isReady(JsonObject node) {

@@ -187,7 +187,12 @@ record Survey(KubeClient client, String namespace) {
             .toList();
     return object(
         "metadata", metadata,
-        "spec", object("nodeName", Json.text(whole, "spec", "nodeName")),
+        "spec",
+            object(
+                "nodeName",
+                Json.text(whole, "spec", "nodeName"),
+                "taints",
+                Json.items(whole, "spec", "taints")),
         "status",
             object("operation", Json.at(whole, "status", "operation"), "conditions", readiness));
   }

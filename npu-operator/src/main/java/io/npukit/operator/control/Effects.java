@@ -9,6 +9,7 @@ import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Metadata;
 import io.npukit.operator.api.Names;
+import io.npukit.operator.api.Taints;
 import io.npukit.operator.api.Task;
 import io.npukit.operator.decide.NodeFacts;
 import io.npukit.operator.decide.Notice;
@@ -19,6 +20,7 @@ import io.npukit.operator.workloads.Calls;
 import io.npukit.operator.workloads.TaskPods;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,14 +40,16 @@ final class Effects {
 
   /** The cordon changes only if the Node is still at {@code nodeVersion}, so no other's is lost. */
   void apply(Situation situation, Wishes wishes, String nodeVersion) throws KubeException {
+    if (wishes.cordon() == Wishes.Cordon.LEAVE) {
+      // Otherwise one of the two would find another version. The cordon brings the next pass.
+      taint(situation.node(), wishes.taint());
+    }
     JsonObject patch = labelling(wishes.labels());
     if (wishes.cordon() != Wishes.Cordon.LEAVE) {
-      boolean set = wishes.cordon() != Wishes.Cordon.LIFT;
-      String mark =
-          wishes.cordon() == Wishes.Cordon.FOR_CLAIMS ? Names.CORDONED_FOR_CLAIMS : "true";
+      boolean set = wishes.cordon() == Wishes.Cordon.SET;
       JsonObject metadata = Json.child(patch, "metadata");
       metadata.addProperty("resourceVersion", nodeVersion);
-      metadata.add("annotations", Json.object(Names.CORDONED, set ? mark : JsonNull.INSTANCE));
+      metadata.add("annotations", Json.object(Names.CORDONED, set ? "true" : JsonNull.INSTANCE));
       patch.add("spec", Json.object("unschedulable", set ? true : JsonNull.INSTANCE));
       patchNode(situation.node(), patch);
     } else {
@@ -59,6 +63,20 @@ final class Effects {
     }
     for (Task task : wishes.start()) {
       start(situation, task);
+    }
+  }
+
+  /** Does nothing unless a change is wished. Others' taints stay. */
+  void taint(NodeFacts node, Optional<Boolean> wanted) throws KubeException {
+    if (wanted.isPresent()) {
+      JsonObject now = client.get(Caches.NODES + KubeClient.path(node.name()));
+      patchNode(
+          node,
+          Json.object(
+              "metadata",
+              Json.object("resourceVersion", Json.text(now, "metadata", "resourceVersion")),
+              "spec",
+              Json.object("taints", Taints.of(now, wanted.get()))));
     }
   }
 

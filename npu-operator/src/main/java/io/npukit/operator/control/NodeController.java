@@ -99,6 +99,7 @@ final class NodeController {
       effects.label(situation.node(), Map.of(Names.PRESENT, "true"));
     } else {
       fleet.forget(situation.node().name());
+      effects.taint(situation.node(), wishes.taint());
       effects.label(situation.node(), wishes.labels());
     }
   }

@@ -5,6 +5,7 @@ import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Condition;
 import io.npukit.operator.api.Condition.Truth;
 import io.npukit.operator.api.HostReport;
+import io.npukit.operator.api.Names;
 import io.npukit.operator.api.NpuNode;
 import io.npukit.operator.api.NpuPool;
 import io.npukit.operator.api.Operation;
@@ -126,7 +127,15 @@ public final class NodeConditions {
 
   private static Optional<Blocker> devices(Situation situation, Progress at) {
     NpuPool.Owner owner = situation.pool().devices().owner();
-    if (owner == NpuPool.Owner.NONE) {
+    if (Wishes.hasTwoOwners(situation, at)) {
+      return Optional.of(
+          new Blocker(
+              "TwoOwners",
+              "Our plugin stays beside another owner for the claims of %s. The node has the taint %s until those pods have ended."
+                  .formatted(
+                      Texts.pods(situation.pods().stream().filter(PodFacts::mayHoldClaim).toList()),
+                      Names.TWO_OWNERS)));
+    } else if (owner == NpuPool.Owner.NONE) {
       return Optional.empty();
     } else if (owner == NpuPool.Owner.HAMI) {
       return Rivals.hasHami(situation)

@@ -3,6 +3,7 @@ package io.npukit.operator.decide;
 import com.google.gson.JsonObject;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Names;
+import io.npukit.operator.api.Taints;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -11,8 +12,8 @@ import java.util.stream.Collectors;
  *
  * @param runtime such as {@code containerd} or {@code docker}
  * @param reachable whether the node's own condition is Ready
- * @param ourCordon whether it has {@link Names#CORDONED} for an upgrade or a recovery
- * @param claimsCordon whether it has that as {@link Names#CORDONED_FOR_CLAIMS}
+ * @param ourCordon whether it has {@link Names#CORDONED}
+ * @param tainted whether it has {@link Names#TWO_OWNERS}
  * @param hamiHandshake HAMi's annotations that change while it runs; empty if it never registered
  */
 public record NodeFacts(
@@ -24,12 +25,11 @@ public record NodeFacts(
     boolean reachable,
     boolean unschedulable,
     boolean ourCordon,
-    boolean claimsCordon,
+    boolean tainted,
     String hamiHandshake) {
   /** Reads a Node. */
   public static NodeFacts of(JsonObject node) {
     Map<String, String> annotations = Json.texts(node, "metadata", "annotations");
-    boolean forClaims = Names.CORDONED_FOR_CLAIMS.equals(annotations.get(Names.CORDONED));
     return new NodeFacts(
         Json.text(node, "metadata", "name"),
         Json.text(node, "metadata", "uid"),
@@ -38,8 +38,8 @@ public record NodeFacts(
         Json.text(node, "status", "nodeInfo", "containerRuntimeVersion").replaceFirst(":.*", ""),
         PodFacts.isReady(node),
         Json.text(node, "spec", "unschedulable").equals("true"),
-        annotations.containsKey(Names.CORDONED) && !forClaims,
-        forClaims,
+        annotations.containsKey(Names.CORDONED),
+        Taints.hasOurs(node),
         handshake(annotations));
   }
 

@@ -16,6 +16,7 @@ import java.util.TreeMap;
  * What a recorded state asks of the cluster. Doing it twice does no harm.
  *
  * @param labels each of the operator's node labels that must change; an empty value removes it
+ * @param taint whether the node is to have {@link Names#TWO_OWNERS}, if that is a change
  * @param start the tasks that have no pod
  * @param remove pods of tasks
  */
@@ -23,6 +24,7 @@ public record Wishes(
     NpuNode.Spec spec,
     Map<String, String> labels,
     Cordon cordon,
+    Optional<Boolean> taint,
     List<Task> start,
     List<PodFacts> remove,
     List<PodFacts> evict) {
@@ -30,8 +32,6 @@ public record Wishes(
   public enum Cordon {
     LEAVE,
     SET,
-    /** Keeps new pods away while our plugin stays beside another owner of the chips. */
-    FOR_CLAIMS,
     LIFT
   }
 
@@ -47,7 +47,8 @@ public record Wishes(
     return new Wishes(
         spec(situation, at),
         labels,
-        cordon(situation, at),
+        cordon(situation.node(), at),
+        Optional.of(hasTwoOwners(situation, at)).filter(it -> it != situation.node().tainted()),
         tasks.stream().filter(task -> reachable && Tasks.podOf(situation, task).isEmpty()).toList(),
         reachable ? Tasks.spent(situation, at, tasks) : List.of(),
         Drains.evictions(situation, at));
@@ -57,6 +58,7 @@ public record Wishes(
   public boolean areMet() {
     return labels.isEmpty()
         && cordon == Cordon.LEAVE
+        && taint.isEmpty()
         && start.isEmpty()
         && remove.isEmpty()
         && evict.isEmpty();
@@ -81,6 +83,18 @@ public record Wishes(
         .filter(pool -> oldDriver && pool.spec().devices().owner().runsPlugin())
         .map(NpuPool::name)
         .orElse(situation.assignment().poolName());
+  }
+
+  /** Neither owner knows what the other has handed out, so any new pod might get a chip in use. */
+  static boolean hasTwoOwners(Situation situation, Progress at) {
+    boolean forHami =
+        situation
+            .assignment()
+            .pool()
+            .filter(pool -> pool.spec().devices().owner() == NpuPool.Owner.HAMI)
+            .isPresent();
+    return (forHami || Rivals.otherOwner(situation).isPresent())
+        && !pluginPool(situation, at).isEmpty();
   }
 
   private static NpuNode.Spec spec(Situation situation, Progress at) {
@@ -123,31 +137,14 @@ public record Wishes(
         .orElse(!situation.node().label(Names.DRIVER).isEmpty());
   }
 
-  private static Cordon cordon(Situation situation, Progress at) {
-    NodeFacts node = situation.node();
-    if (at.operation().isPresent() && at.reach() != Reach.NONE && at.step() != Step.UNCORDONING) {
-      // An admin may open a failed node to other pods. It offers no chips.
-      boolean closed = node.unschedulable() && !node.claimsCordon();
-      return closed || at.step() == Step.FAILED ? Cordon.LEAVE : Cordon.SET;
-    }
-    if (at.operation().isEmpty() && node.ourCordon()) {
-      // Its record was lost, and nothing vouches for the node.
+  private static Cordon cordon(NodeFacts node, Progress at) {
+    if (at.operation().isEmpty()) {
+      // If the cordon is ours, its record was lost, and nothing vouches for the node.
       return Cordon.LEAVE;
+    } else if (at.reach() == Reach.NONE || at.step() == Step.UNCORDONING) {
+      return node.ourCordon() ? Cordon.LIFT : Cordon.LEAVE;
     }
-    if (hasTwoOwners(situation, at)) {
-      return node.unschedulable() && !node.ourCordon() ? Cordon.LEAVE : Cordon.FOR_CLAIMS;
-    }
-    return node.ourCordon() || node.claimsCordon() ? Cordon.LIFT : Cordon.LEAVE;
-  }
-
-  /** Neither knows what the other has handed out, so any new pod might get a chip in use. */
-  private static boolean hasTwoOwners(Situation situation, Progress at) {
-    return !pluginPool(situation, at).isEmpty()
-        && (situation
-                .assignment()
-                .pool()
-                .filter(pool -> pool.spec().devices().owner() == NpuPool.Owner.HAMI)
-                .isPresent()
-            || Rivals.otherOwner(situation).isPresent());
+    // An admin may open a failed node to other pods. It offers no chips.
+    return node.unschedulable() || at.step() == Step.FAILED ? Cordon.LEAVE : Cordon.SET;
   }
 }

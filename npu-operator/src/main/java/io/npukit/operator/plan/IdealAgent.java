@@ -10,7 +10,6 @@ import io.npukit.operator.api.HostReport.Result;
 import io.npukit.operator.api.Mode;
 import io.npukit.operator.api.NpuNode;
 import io.npukit.operator.decide.NodeFacts;
-import io.npukit.operator.decide.Wishes;
 import java.util.Optional;
 
 /** What a node would report if every order succeeded at once. Pure. */
@@ -85,7 +84,8 @@ final class IdealAgent {
       return site;
     }
     String boot = "after-" + node.bootId();
-    return site.withNode(node.labels(), boot, Wishes.Cordon.LEAVE)
+    return site.withNode(
+            node.labels(), boot, node.unschedulable(), node.ourCordon(), node.tainted())
         .withHost(
             new HostReport(
                 boot,

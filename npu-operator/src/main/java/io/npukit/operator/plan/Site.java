@@ -9,7 +9,6 @@ import io.npukit.operator.decide.NodeFacts;
 import io.npukit.operator.decide.PodFacts;
 import io.npukit.operator.decide.Policies;
 import io.npukit.operator.decide.Situation;
-import io.npukit.operator.decide.Wishes;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -50,8 +49,12 @@ record Site(NodeFacts node, NpuNode record, List<PodFacts> pods, Set<String> fol
     return new Site(node, record, next, followers);
   }
 
-  Site withNode(Map<String, String> labels, String bootId, Wishes.Cordon cordon) {
-    boolean same = cordon == Wishes.Cordon.LEAVE;
+  Site withNode(
+      Map<String, String> labels,
+      String bootId,
+      boolean cordoned,
+      boolean ourCordon,
+      boolean tainted) {
     NodeFacts next =
         new NodeFacts(
             node.name(),
@@ -60,9 +63,9 @@ record Site(NodeFacts node, NpuNode record, List<PodFacts> pods, Set<String> fol
             bootId,
             node.runtime(),
             node.reachable(),
-            same ? node.unschedulable() : cordon != Wishes.Cordon.LIFT,
-            same ? node.ourCordon() : cordon == Wishes.Cordon.SET,
-            same ? node.claimsCordon() : cordon == Wishes.Cordon.FOR_CLAIMS,
+            cordoned,
+            ourCordon,
+            tainted,
             node.hamiHandshake());
     return new Site(next, record, pods, followers);
   }

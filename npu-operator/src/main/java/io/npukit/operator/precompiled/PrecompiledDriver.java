@@ -22,7 +22,6 @@ public final class PrecompiledDriver {
   public static final String ROOT = Releases.ROOT;
 
   /** For the file system's own overhead, and so that an install never fills the disk. */
-  private static final long SPARE_BYTES = 256L << 20;
 
   /**
    * What became of an install.
@@ -143,12 +142,12 @@ public final class PrecompiledDriver {
 
   private Optional<Blocker> draft(Manifest manifest, Path archive) throws IOException {
     long room = releases.makeRoom();
-    if (room < manifest.bytes() + SPARE_BYTES) {
+    if (room < manifest.bytes()) {
       return Optional.of(
           new Blocker(
               "NoSpace",
-              "%s needs %d MiB free. Make room there."
-                  .formatted(Releases.HOME, (manifest.bytes() + SPARE_BYTES) >> 20)));
+              "%s needs %d MiB, above the kubelet's threshold for evictions. Make room there."
+                  .formatted(Releases.HOME, manifest.bytes() >> 20)));
     }
     Path tree = releases.draft(archive);
     TreeFacts.requireDriver(tree, manifest.version());

@@ -1,6 +1,7 @@
 package io.npukit.operator.precompiled;
 
 import io.npukit.operator.host.HostTree;
+import io.npukit.operator.host.Room;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -52,7 +53,7 @@ record Releases(HostTree files) {
         files.delete(FOLDER + "/" + name);
       }
     }
-    return files.makeFolder(FOLDER).toFile().getUsableSpace();
+    return Room.at(files.makeFolder(FOLDER));
   }
 
   /** Unpacks beside the current release, and returns the new tree. */

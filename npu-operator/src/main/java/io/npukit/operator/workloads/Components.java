@@ -37,7 +37,7 @@ public final class Components implements AutoCloseable {
       "The cluster does not serve resource.k8s.io/v1, so the pool's plugin stays as it is. Upgrade to Kubernetes 1.34 or later, or set devices.owner to Plugin.";
 
   private static final String STAYS =
-      "It stays on the nodes whose pods hold NPUs through ResourceClaims, since they could not end without it. It goes on offering their other chips, unless they are cordoned.";
+      "It stays on the nodes whose pods hold NPUs through ResourceClaims, since they could not end without it. It goes on offering their other chips, unless they are cordoned or tainted.";
 
   private final Installation installation;
   private final Alarm alarm;

@@ -28,6 +28,7 @@ record ExporterManifests(
                 "-ip=0.0.0.0",
                 "-port=" + exporter.port(),
                 "-driverRoot=" + Names.DRIVER_LINK,
+                "-metricsHccn=" + exporter.hccn(),
                 "-maxBackups=1"),
             Pods.privileged());
     List<Mount> mounts =

@@ -27,6 +27,17 @@ class NodeMarksTest {
   }
 
   @Test
+  void ourTaintGoesAndOthersStay() {
+    JsonObject node =
+        json(
+            "{metadata: {resourceVersion: '7'}, spec: {taints: [{key: 'npukit.io/two-owners'}, {key: a}]}}");
+
+    assertThat(NodeMarks.removal(node))
+        .contains(
+            json("{metadata: {resourceVersion: '7', labels: {}}, spec: {taints: [{key: a}]}}"));
+  }
+
+  @Test
   void ourCordonIsLiftedOnlyOnTheNodeAsItWasRead() {
     JsonObject node =
         json("{metadata: {resourceVersion: '7', annotations: {'npukit.io/cordoned': 'true'}}}");

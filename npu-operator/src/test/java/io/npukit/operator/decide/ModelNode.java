@@ -41,7 +41,7 @@ final class ModelNode {
   boolean reachable = true;
   boolean unschedulable;
   boolean ourCordon;
-  boolean claimsCordon;
+  boolean tainted;
   String onDisk;
   String loaded;
   int silent;
@@ -75,7 +75,7 @@ final class ModelNode {
             reachable,
             unschedulable,
             ourCordon,
-            claimsCordon,
+            tainted,
             "");
     Metadata metadata =
         new Metadata(name, name + records, "1", 1, Map.copyOf(annotations), Optional.empty());
@@ -145,16 +145,13 @@ final class ModelNode {
         .labels()
         .forEach((key, value) -> labels.compute(key, (k, v) -> value.isEmpty() ? null : value));
     if (wishes.cordon() != Wishes.Cordon.LEAVE) {
-      assertThat(
-              ourCordon
-                  || claimsCordon
-                  || (!unschedulable && wishes.cordon() != Wishes.Cordon.LIFT))
+      assertThat(wishes.cordon() == Wishes.Cordon.SET ? !unschedulable : ourCordon)
           .as("no cordon but the operator's is taken over or lifted")
           .isTrue();
       ourCordon = wishes.cordon() == Wishes.Cordon.SET;
-      claimsCordon = wishes.cordon() == Wishes.Cordon.FOR_CLAIMS;
-      unschedulable = ourCordon || claimsCordon;
+      unschedulable = ourCordon;
     }
+    tainted = wishes.taint().orElse(tainted);
     wishes.remove().forEach(pod -> pods.remove(pod.name()));
     for (PodFacts pod : wishes.evict()) {
       journal.add("evict " + pods.remove(pod.name()).name());

@@ -104,31 +104,18 @@ class StepsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"HAMi, false, true", "HAMi, true, true", "None, false, false"})
-  void whileThePluginStaysBesideHamiTheNodeTakesNoNewPod(
-      String owner, boolean byAdmin, boolean closed) {
+  @CsvSource({"HAMi, true", "None, false"})
+  void whileThePluginStaysBesideHamiTheNodeTakesNoNewPod(String owner, boolean closed) {
     node.startClaimant("job", PodClaims.Use.NPUS);
-    node.unschedulable = byAdmin;
 
     want(OLD, "devices: {owner: %s}".formatted(owner));
     assertThat(node.pods).containsKey(Part.PLUGIN.word());
-    assertThat(node.unschedulable).isEqualTo(closed);
+    assertThat(node.tainted).isEqualTo(closed);
 
     node.endJobs();
     cluster.settle();
     assertThat(node.pods).doesNotContainKey(Part.PLUGIN.word());
-    assertThat(node.unschedulable).isEqualTo(byAdmin);
-  }
-
-  @Test
-  void anUpgradeTakesOverThatCordon() {
-    node.startClaimant("job", PodClaims.Use.NPUS);
-    want(OLD, "devices: {owner: HAMi}");
-
-    want(NEW, "devices: {owner: HAMi}");
-
-    assertThat(node.status.step()).isEqualTo(Step.DRAINING);
-    assertThat(node.ourCordon).isTrue();
+    assertThat(node.tainted).isFalse();
   }
 
   @Test

@@ -8,6 +8,7 @@ import io.npukit.operator.agent.facts.SystemFacts;
 import io.npukit.operator.agent.packages.BlockedException;
 import io.npukit.operator.host.Host;
 import io.npukit.operator.host.HostTree;
+import io.npukit.operator.host.Room;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,10 +113,11 @@ record HostChecks(Host host) {
     while (!Files.exists(existing)) {
       existing = Objects.requireNonNull(existing.getParent());
     }
-    if (existing.toFile().getUsableSpace() < bytes) {
+    if (Room.at(existing) < bytes) {
       throw new BlockedException(
           "NoDiskSpace",
-          "The install needs %d MiB in %s. Free some.".formatted(bytes >> 20, hostPath));
+          "The install needs %d MiB in %s, above the kubelet's threshold for evictions. Free some."
+              .formatted(bytes >> 20, hostPath));
     }
   }
 

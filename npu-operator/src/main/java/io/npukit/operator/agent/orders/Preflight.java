@@ -33,8 +33,6 @@ record Preflight(Host host, PackageCache packages) {
   /** A package is unpacked, its modules are built, and the result is copied. */
   private static final int GROWTH = 5;
 
-  private static final long SPARE_BYTES = 256L << 20;
-
   /**
    * Returns the plan; empty while a package is on its way.
    *
@@ -66,7 +64,7 @@ record Preflight(Host host, PackageCache packages) {
     InfoFile driver = InfoFile.read(host.files(), root + "/version.info");
     for (Run run : plan.runs()) {
       String file = packages.verified(run.sha256());
-      long needed = SPARE_BYTES + GROWTH * Files.size(host.files().resolve(file));
+      long needed = GROWTH * Files.size(host.files().resolve(file));
       checks.requireSpace(Names.AGENT_FOLDER, needed);
       checks.requireSpace(vendor.path(), needed);
       InfoFile described = inspect(run, file);

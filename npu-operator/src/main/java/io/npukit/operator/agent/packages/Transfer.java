@@ -4,6 +4,7 @@ import io.npukit.command.flags.UserText;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Source;
 import io.npukit.operator.host.HostTree;
+import io.npukit.operator.host.Room;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -21,9 +22,6 @@ import java.util.UUID;
 
 /** One attempt to make a private, verified copy of a package. */
 final class Transfer {
-  /** A node whose disk is full evicts its pods. */
-  private static final long SPARE_BYTES = 256L << 20;
-
   private static final Duration DEADLINE = Duration.ofHours(2);
 
   private final HostTree files;
@@ -100,10 +98,12 @@ final class Transfer {
               "DownloadFailed",
               "%s did not arrive within %d hours. Put it closer to the node."
                   .formatted(origin(), DEADLINE.toHours()));
-        } else if (draft.toFile().getUsableSpace() < SPARE_BYTES) {
+        } else if (Room.at(draft) < length) {
           throw new BlockedException(
               "NoDiskSpace",
-              "There is no room for a package in " + Names.AGENT_FOLDER + ". Free some.");
+              "There is no room for a package in "
+                  + Names.AGENT_FOLDER
+                  + ", above the kubelet's threshold for evictions. Free some.");
         }
         digest.update(piece, 0, length);
         output.write(piece, 0, length);

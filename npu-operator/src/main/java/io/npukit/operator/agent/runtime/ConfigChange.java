@@ -43,10 +43,12 @@ final class ConfigChange {
       restore(journal, journal.failure());
     } else if (!isInPlace(journal)) {
       save(journal.at(Journal.Stage.DONE, ""));
-    } else if (journal.stage() == Journal.Stage.APPLYING) {
-      activate(save(journal.at(Journal.Stage.RESUMED, "")));
-    } else {
+    } else if (journal.stage() != Journal.Stage.APPLYING) {
       restore(journal, "The agent died twice while containerd restarted.");
+    } else if (trySave(journal.at(Journal.Stage.RESUMED, ""))) {
+      activate(journal);
+    } else {
+      restore(journal, "The agent cannot record another restart of containerd.");
     }
   }
 
@@ -116,7 +118,7 @@ final class ConfigChange {
 
   /** Always ends in the failure's report. What someone else has written since is not undone. */
   private void restore(Journal journal, String why) throws IOException {
-    save(journal.at(Journal.Stage.RESTORING, why));
+    trySave(journal.at(Journal.Stage.RESTORING, why));
     boolean inPlace = isInPlace(journal);
     if (inPlace && journal.before().isEmpty()) {
       files.delete(files.hostPath(files.resolve(journal.file())));
@@ -161,6 +163,17 @@ final class ConfigChange {
   private Journal save(Journal journal) throws IOException {
     records.write(Journal.PATH, journal);
     return journal;
+  }
+
+  /** A full disk must not keep containerd down. */
+  private boolean trySave(Journal journal) {
+    try {
+      save(journal);
+      return true;
+    } catch (IOException e) {
+      LOG.warn("Cannot write {}: {}", Journal.PATH, e.getMessage());
+      return false;
+    }
   }
 
   private static Obstacle failed(Journal journal) {

@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.slf4j.LoggerFactory;
 
 /** Installs Ascend Docker Runtime, and keeps its installer away from containerd's configuration. */
@@ -24,6 +24,12 @@ record RuntimeInstaller(Host host) {
   private static final String USUAL_HOME = "/usr/local/Ascend";
   private static final String IN_HOME = "/Ascend-Docker-Runtime/ascend-docker-runtime";
   private static final String ATTEMPT = Records.FOLDER + "/install.json";
+
+  /** containerd's configuration from before the install, which must outlast the agent. */
+  private static final String BEFORE = Records.FOLDER + "/before-install.toml";
+
+  private static final Pattern ASCEND_AS_DEFAULT =
+      Pattern.compile("(?m)^\\s*default_runtime_name\\s*=\\s*[\"']ascend[\"']");
 
   /** The installer makes its runtime the default one in the file that it is given. */
   private static final String DECOY = Records.FOLDER + "/installer-config.toml";
@@ -73,13 +79,11 @@ record RuntimeInstaller(Host host) {
     }
     records.write(ATTEMPT, new Attempt(sha256, binary, ""));
     records.write(DECOY, DECOY_TEXT.getBytes(UTF_8));
-    Optional<byte[]> live = host.files().read(paths.configPath(), ConfigFiles.LONGEST);
-    String failure = run(verified, binary);
-    if (live.isPresent()
-        && !Arrays.equals(
-            live.get(), host.files().read(paths.configPath(), ConfigFiles.LONGEST).orElse(null))) {
-      host.files().write(paths.configPath(), live.get());
+    if (!host.files().exists(BEFORE)) {
+      records.write(BEFORE, read(paths.configPath()));
     }
+    String failure = run(verified, binary);
+    keepTheDefaultRuntime(paths.configPath());
     if (!failure.isEmpty()) {
       Attempt attempt = new Attempt(sha256, binary, failure);
       records.write(ATTEMPT, attempt);
@@ -87,6 +91,24 @@ record RuntimeInstaller(Host host) {
     }
     host.files().delete(ATTEMPT);
     LoggerFactory.getLogger(RuntimeInstaller.class).info("Installed {}.", binary);
+  }
+
+  /** Undoes the edit of an installer that ignored the decoy, and nobody else's. */
+  private void keepTheDefaultRuntime(String config) throws IOException {
+    byte[] before = read(BEFORE);
+    if (makesAscendTheDefault(read(config)) && !makesAscendTheDefault(before)) {
+      host.files().write(config, before);
+    }
+    host.files().delete(BEFORE);
+  }
+
+  private static boolean makesAscendTheDefault(byte[] config) {
+    return ASCEND_AS_DEFAULT.matcher(new String(config, UTF_8)).find();
+  }
+
+  /** To containerd an empty file is as good as none. */
+  private byte[] read(String path) throws IOException {
+    return host.files().read(path, ConfigFiles.LONGEST).orElse(new byte[0]);
   }
 
   /** Returns why it failed, or nothing. */

@@ -29,6 +29,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RuntimeKeeperTest {
   private static final Containerd USUAL = Codec.defaults(Containerd.class);
@@ -283,6 +285,31 @@ class RuntimeKeeperTest {
     assertThat(folder.journal("runtime-package")).hasSize(1);
     assertThat(folder.read(CONFIG)).isEqualTo(SAMPLE);
     assertThat(install(runtime.writeTo(scratch.resolve("whole")))).isEqualTo("Configured");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"default_runtime_name = \"ascend\", false", "# an admin's note, true"})
+  void onlyAChangeOfTheDefaultRuntimeDuringTheInstallIsUndone(String line, boolean stays)
+      throws IOException {
+    Path installer =
+        Files.writeString(
+            scratch.resolve("installer"),
+            "read -r line < '%s'; echo \"$line\" >> '%s'"
+                .formatted(Files.writeString(scratch.resolve("line"), line), folder.path(CONFIG)));
+
+    new RuntimeInstaller(host).install(installer, "sum", USUAL);
+
+    assertThat(folder.read(CONFIG)).isEqualTo(stays ? SAMPLE + line + "\n" : SAMPLE);
+  }
+
+  @Test
+  void anEditIsUndoneEvenIfTheJournalCannotBeWritten() throws Exception {
+    dieAtTheRestart();
+    folder.write(Records.FOLDER + "/.edit.json.npukit-new/in-the-way", "");
+
+    assertThat(pass().state()).isEqualTo(Finding.NOT_READY);
+
+    assertThat(List.of(folder.read(CONFIG), folder.runningContainerdConfig())).containsOnly(SAMPLE);
   }
 
   /** Ends a pass at the moment at which it asks for the restart, as a kill would. */
