@@ -53,13 +53,7 @@ final class LeaseLock implements Lock {
       throw new ApiException(e.status().orElse(0), String.valueOf(e.getMessage()));
     }
     metadata = Json.child(lease, "metadata");
-    JsonObject spec = Json.child(lease, "spec");
-    return new LeaderElectionRecord(
-        Json.text(spec, "holderIdentity"),
-        Integer.parseInt("0" + Json.text(spec, "leaseDurationSeconds")),
-        date(Json.text(spec, "acquireTime")),
-        date(Json.text(spec, "renewTime")),
-        Integer.parseInt("0" + Json.text(spec, "leaseTransitions")));
+    return recordOf(Json.child(lease, "spec"));
   }
 
   @Override
@@ -83,14 +77,7 @@ final class LeaseLock implements Lock {
   }
 
   private boolean write(LeaderElectionRecord record, boolean create) {
-    String holder = Optional.ofNullable(record.getHolderIdentity()).orElse("");
-    JsonObject spec =
-        Json.object(
-            "holderIdentity", holder,
-            "leaseDurationSeconds", record.getLeaseDurationSeconds(),
-            "acquireTime", MICROSECONDS.format(record.getAcquireTime().toInstant()),
-            "renewTime", MICROSECONDS.format(record.getRenewTime().toInstant()),
-            "leaseTransitions", record.getLeaderTransitions());
+    JsonObject spec = specOf(record);
     JsonObject lease =
         Json.object("metadata", create ? Json.object("name", NAME) : metadata, "spec", spec);
     long began = System.nanoTime();
@@ -98,7 +85,7 @@ final class LeaseLock implements Lock {
       JsonObject stored =
           create ? client.create(collection, lease) : client.replace(describe(), lease);
       metadata = Json.child(stored, "metadata");
-      renewedAt = Optional.of(began).filter(any -> holder.equals(identity));
+      renewedAt = Optional.of(began).filter(any -> identity.equals(record.getHolderIdentity()));
       return true;
     } catch (KubeException e) {
       if (!Calls.has(e, 409)) {
@@ -106,6 +93,31 @@ final class LeaseLock implements Lock {
       }
       return false;
     }
+  }
+
+  /** The elector takes a Lease at once only if its holder is null, and waits out an empty one. */
+  static LeaderElectionRecord recordOf(JsonObject spec) {
+    String holder = Json.text(spec, "holderIdentity");
+    return new LeaderElectionRecord(
+        holder.isEmpty() ? null : holder,
+        Integer.parseInt("0" + Json.text(spec, "leaseDurationSeconds")),
+        date(Json.text(spec, "acquireTime")),
+        date(Json.text(spec, "renewTime")),
+        Integer.parseInt("0" + Json.text(spec, "leaseTransitions")));
+  }
+
+  /** The record with which the elector gives a Lease up has neither a holder nor times. */
+  static JsonObject specOf(LeaderElectionRecord record) {
+    JsonObject spec =
+        Json.object(
+            "leaseDurationSeconds", record.getLeaseDurationSeconds(),
+            "leaseTransitions", record.getLeaderTransitions());
+    if (record.getHolderIdentity() != null) {
+      spec.addProperty("holderIdentity", record.getHolderIdentity());
+      spec.addProperty("acquireTime", MICROSECONDS.format(record.getAcquireTime().toInstant()));
+      spec.addProperty("renewTime", MICROSECONDS.format(record.getRenewTime().toInstant()));
+    }
+    return spec;
   }
 
   private static Date date(String time) {
