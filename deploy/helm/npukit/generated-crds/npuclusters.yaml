@@ -185,6 +185,7 @@ spec:
                       maximum: 40000
                       default: 8082
                     hostNetwork: {type: boolean, description: Listens on the node's own address.}
+                    hccn: {type: boolean, description: Runs hccn_tool for the network's metrics.}
                     serviceMonitor:
                       description: A ServiceMonitor for the Prometheus Operator.
                       type: object
