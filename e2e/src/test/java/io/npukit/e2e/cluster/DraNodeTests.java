@@ -55,7 +55,7 @@ abstract class DraNodeTests {
               selectors:
               - cel: {expression: 'device.attributes["npu.huawei.com"].physicId in %s'}
       """;
-  private static final String LEDGER = "/var/lib/npukit/ledger.json";
+  private static final String LEDGER = "/var/lib/kubelet/device-plugins/npukit/ledger.json";
   private static final int[] ALL = IntStream.range(0, 8).toArray();
 
   private final TestCluster cluster;
