@@ -21,8 +21,6 @@ public final class PrecompiledDriver {
   /** The driver's tree on the host. */
   public static final String ROOT = Releases.ROOT;
 
-  /** For the file system's own overhead, and so that an install never fills the disk. */
-
   /**
    * What became of an install.
    *
