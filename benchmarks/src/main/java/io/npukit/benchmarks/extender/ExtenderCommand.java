@@ -1,6 +1,6 @@
 package io.npukit.benchmarks.extender;
 
-import io.npukit.benchmarks.support.Cleanup;
+import io.npukit.benchmarks.support.Outcome;
 import io.npukit.benchmarks.support.Samples;
 import io.npukit.benchmarks.support.Table;
 import java.util.concurrent.Callable;
@@ -36,15 +36,7 @@ public final class ExtenderCommand implements Callable<Integer> {
       System.err.printf("Give --nodes and --calls from 1 to %d.%n", MAX);
       return 2;
     }
-    try (Cleanup cleanup = Cleanup.alsoAtExit()) {
-      System.out.println(render(new Measurement(nodes, cleanup).run(calls)));
-      return 0;
-    } catch (InterruptedException e) {
-      throw e;
-    } catch (Exception e) {
-      System.err.println("Cannot measure: " + e.getMessage());
-      return 1;
-    }
+    return Outcome.of(cleanup -> render(new Measurement(nodes, cleanup).run(calls)) + "\n");
   }
 
   private String render(Measurement.Figures figures) {

@@ -6,7 +6,7 @@ import static io.npukit.benchmarks.support.Table.millis;
 import static io.npukit.benchmarks.support.Table.row;
 import static io.npukit.benchmarks.support.Table.verdict;
 
-import io.npukit.benchmarks.support.Cleanup;
+import io.npukit.benchmarks.support.Outcome;
 import io.npukit.benchmarks.support.Samples;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -55,13 +55,8 @@ public final class MetricsCommand implements Callable<Integer> {
       System.err.println("--warm-up, --scrapes and --period-seconds must each be 1 or more.");
       return 2;
     }
-    try (Cleanup cleanup = Cleanup.alsoAtExit()) {
-      System.out.print(measure(BusyNode.start(cleanup, false), BusyNode.start(cleanup, true)));
-      return 0;
-    } catch (IOException | TimeoutException | RuntimeException e) {
-      System.err.println("Cannot measure: " + e.getMessage());
-      return 1;
-    }
+    return Outcome.of(
+        cleanup -> measure(BusyNode.start(cleanup, false), BusyNode.start(cleanup, true)));
   }
 
   private String measure(BusyNode plain, BusyNode metered)

@@ -1,6 +1,6 @@
 package io.npukit.benchmarks.operator;
 
-import io.npukit.benchmarks.support.Cleanup;
+import io.npukit.benchmarks.support.Outcome;
 import io.npukit.benchmarks.support.Table;
 import java.time.Duration;
 import java.util.List;
@@ -35,13 +35,9 @@ public final class OperatorCommand implements Callable<Integer> {
       return 2;
     }
     for (int size : sizes) {
-      try (Cleanup cleanup = Cleanup.alsoAtExit()) {
-        System.out.println(render(new Measurement(size, cleanup).run()));
-      } catch (InterruptedException e) {
-        throw e;
-      } catch (Exception e) {
-        System.err.println("Cannot measure: " + e.getMessage());
-        return 1;
+      int status = Outcome.of(cleanup -> render(new Measurement(size, cleanup).run()) + "\n");
+      if (status != 0) {
+        return status;
       }
     }
     return 0;

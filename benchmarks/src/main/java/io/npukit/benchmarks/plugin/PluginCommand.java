@@ -1,9 +1,8 @@
 package io.npukit.benchmarks.plugin;
 
-import io.npukit.benchmarks.support.Cleanup;
+import io.npukit.benchmarks.support.Outcome;
 import io.npukit.benchmarks.support.OwnLauncher;
 import io.npukit.testkit.dcmi.SimulatedLibrary;
-import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -100,18 +98,19 @@ public final class PluginCommand implements Callable<Integer> {
       problems.forEach(System.err::println);
       return 2;
     }
-    try (Cleanup cleanup = Cleanup.alsoAtExit()) {
-      SimulatedLibrary driver = cleanup.open(() -> SimulatedLibrary.create(Rig.MACHINE));
-      List<String> measured = command.isEmpty() ? OwnLauncher.command("{root}", driver) : command;
-      Rig.Setup setup =
-          new Rig.Setup(
-              measured, Optional.ofNullable(hostRoot), driver, Duration.ofSeconds(timeoutSeconds));
-      Figures figures = new Measurement(plan, setup, cleanup, System.err).run();
-      System.out.print(Report.render(measured, plan, figures));
-      return 0;
-    } catch (IOException | TimeoutException | RuntimeException e) {
-      System.err.println("Cannot measure: " + e.getMessage());
-      return 1;
-    }
+    return Outcome.of(
+        cleanup -> {
+          SimulatedLibrary driver = cleanup.open(() -> SimulatedLibrary.create(Rig.MACHINE));
+          List<String> measured =
+              command.isEmpty() ? OwnLauncher.command("{root}", driver) : command;
+          Rig.Setup setup =
+              new Rig.Setup(
+                  measured,
+                  Optional.ofNullable(hostRoot),
+                  driver,
+                  Duration.ofSeconds(timeoutSeconds));
+          Figures figures = new Measurement(plan, setup, cleanup, System.err).run();
+          return Report.render(measured, plan, figures);
+        });
   }
 }

@@ -1,6 +1,6 @@
 package io.npukit.benchmarks.volcano;
 
-import io.npukit.benchmarks.support.Cleanup;
+import io.npukit.benchmarks.support.Outcome;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -56,14 +56,6 @@ public final class VolcanoCommand implements Callable<Integer> {
       problems.forEach(System.err::println);
       return 2;
     }
-    try (Cleanup cleanup = Cleanup.alsoAtExit()) {
-      System.out.print(Report.render(plan, Measurement.run(plan, cleanup, System.err)));
-      return 0;
-    } catch (InterruptedException e) {
-      throw e;
-    } catch (Exception e) {
-      System.err.println("Cannot measure: " + e.getMessage());
-      return 1;
-    }
+    return Outcome.of(cleanup -> Report.render(plan, Measurement.run(plan, cleanup, System.err)));
   }
 }
