@@ -20,7 +20,7 @@ import java.util.function.Consumer;
  */
 public final class Vault {
   /** The size of the largest secret, 16 MiB. */
-  public static final int MOST_SECRET_BYTES = 16 << 20;
+  static final int MOST_SECRET_BYTES = 16 << 20;
 
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 

@@ -52,7 +52,8 @@ public final class KubeException extends IOException {
     return Optional.ofNullable(retryAfter);
   }
 
-  boolean hasStatus(int code) {
+  /** Tells whether the server refused with this HTTP status. */
+  public boolean hasStatus(int code) {
     return status != null && status == code;
   }
 }

@@ -42,11 +42,6 @@ public final class KubeletCheckpoint {
     public Entry {
       deviceIds = List.copyOf(deviceIds);
     }
-
-    /** An entry without an answer. */
-    public Entry(String podUid, String container, String resourceName, List<String> deviceIds) {
-      this(podUid, container, resourceName, deviceIds, Optional.empty());
-    }
   }
 
   /**

@@ -15,9 +15,4 @@ public record PodDevices(
     devices = List.copyOf(devices);
     claimDevices = List.copyOf(claimDevices);
   }
-
-  /** A pod without claims. */
-  public PodDevices(String namespace, String name, List<ContainerDevices> devices) {
-    this(namespace, name, devices, List.of());
-  }
 }

@@ -38,7 +38,7 @@ class KubeletCheckpointTest extends NodeFixture {
       })
   void readsBothFormsAndCountsADeviceOnce(String ids) throws Exception {
     assertThat(read(WITH_IDS.formatted(ids)))
-        .containsExactly(new Entry("u", "c", "a/b", List.of("x", "y")));
+        .containsExactly(new Entry("u", "c", "a/b", List.of("x", "y"), Optional.empty()));
   }
 
   @Test
@@ -47,7 +47,7 @@ class KubeletCheckpointTest extends NodeFixture {
             read("{\"Data\":{\"PodDeviceEntries\":null,\"RegisteredDevices\":{}},\"Checksum\":1}"))
         .isEmpty();
     assertThat(read(WITH_IDS.formatted("null")))
-        .containsExactly(new Entry("u", "c", "a/b", List.of()));
+        .containsExactly(new Entry("u", "c", "a/b", List.of(), Optional.empty()));
   }
 
   @Test

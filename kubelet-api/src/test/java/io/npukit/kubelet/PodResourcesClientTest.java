@@ -57,8 +57,8 @@ class PodResourcesClientTest extends NodeFixture {
 
     assertThat(client().listPods())
         .containsExactlyInAnyOrder(
-            new PodDevices("team", "web", List.of()),
-            new PodDevices("team", "job", List.of(devices)));
+            new PodDevices("team", "web", List.of(), List.of()),
+            new PodDevices("team", "job", List.of(devices), List.of()));
   }
 
   @Test

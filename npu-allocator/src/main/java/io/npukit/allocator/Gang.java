@@ -1,7 +1,6 @@
 package io.npukit.allocator;
 
 import java.util.Objects;
-import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,16 +87,6 @@ public final class Gang {
   /** Returns the chips of each pod. */
   public int chipsPerPod() {
     return chipsPerPod;
-  }
-
-  /** Returns the pods of one super-pod block, if the gang asks for blocks. */
-  public OptionalInt podsPerBlock() {
-    return podsPerBlock == 0 ? OptionalInt.empty() : OptionalInt.of(podsPerBlock);
-  }
-
-  /** Returns the nodes to leave spare in each super pod. */
-  public int spareNodes() {
-    return spareNodes;
   }
 
   Gang resized(int otherPods, int otherChips) {

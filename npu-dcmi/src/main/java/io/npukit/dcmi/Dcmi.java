@@ -93,10 +93,7 @@ public final class Dcmi {
     }
 
     /** Sets the pause before an out-of-band reset's last step; the default is 3 seconds. */
-    public Builder resetPause(Duration pause) {
-      if (pause.isNegative() || pause.compareTo(LONGEST_DEADLINE) > 0) {
-        throw new IllegalArgumentException("The pause must be zero to a day, got " + pause);
-      }
+    Builder resetPause(Duration pause) {
       this.resetPause = pause;
       return this;
     }

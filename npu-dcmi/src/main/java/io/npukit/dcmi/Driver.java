@@ -61,9 +61,6 @@ public interface Driver extends AutoCloseable {
   /** Returns how many processes use the chip; unsupported on SoC boards. */
   Reading<Integer> processCount(ChipAddress chip);
 
-  /** Returns how many vNPUs are carved out of the chip; unsupported where there can be none. */
-  Reading<Integer> vnpuCount(ChipAddress chip);
-
   /**
    * Returns all the chip's vNPUs in ascending order of ID, or fails if one cannot be read, as when
    * it is destroyed meanwhile. Unsupported where there can be none.

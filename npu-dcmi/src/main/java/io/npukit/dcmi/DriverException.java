@@ -20,13 +20,12 @@ public final class DriverException extends Exception {
 
   private final Kind kind;
 
-  /** Creates an exception without a cause. */
+  /** Creates an exception, as a stand-in for {@link Dcmi.Builder#open} would. */
   public DriverException(Kind kind, String message) {
     this(kind, message, null);
   }
 
-  /** Creates an exception with a cause. */
-  public DriverException(Kind kind, String message, @Nullable Throwable cause) {
+  DriverException(Kind kind, String message, @Nullable Throwable cause) {
     super(message, cause);
     this.kind = kind;
   }

@@ -4,7 +4,9 @@ package io.npukit.dcmi;
 public record FaultEvent(PhysicalId chip, FaultCode code, Severity severity, Kind kind) {
   /** What happened to the fault. */
   public enum Kind {
+    /** It began. */
     RAISED,
+    /** It ended. */
     RECOVERED,
     /** It happened once: no recovery follows, and the chip's fault codes never list it. */
     ONE_OFF

@@ -76,11 +76,6 @@ final class NativeDriver implements Driver {
   }
 
   @Override
-  public Reading<Integer> vnpuCount(ChipAddress chip) {
-    return ask(Binding.DEVICE_INFO, chip, binding::vnpuCount);
-  }
-
-  @Override
   public Reading<List<Vnpu>> vnpus(ChipAddress chip) {
     return ask(Binding.DEVICE_INFO, chip, library.vnpus()::list);
   }

@@ -13,7 +13,7 @@ public record ReturnCode(int value) {
   static final ReturnCode UNSUPPORTED = new ReturnCode(-8255);
 
   /** Returns the code's meaning in a few words. */
-  public String meaning() {
+  private String meaning() {
     return switch (value) {
       case 0 -> "success";
       case -8001 -> "bad argument, or unknown card or chip";

@@ -7,7 +7,9 @@ package io.npukit.dcmi;
 public enum Severity {
   /** No alarm, or an event that is only a notice. */
   NONE,
+  /** The driver's level 1. */
   MINOR,
+  /** The driver's level 2. */
   MAJOR,
   /** Also stands for any grade that the driver's header does not list. */
   CRITICAL;

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A driver in plain Java, for demonstrations and for tests of the code above {@link Driver}. It
- * loads no native code.
+ * loads no native code. A reset clears its group's faults without events, and the chips boot at
+ * once. For hangs, slow boots and failing calls, use the test kit's {@code SimulatedLibrary}.
  *
  * <p>Thread-safe. Events are delivered in order, on the thread that raises or clears the fault. As
  * on real cards, {@code 300I-16} sends none. The methods that change a chip throw {@link
@@ -22,16 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class SimulatedDriver implements Driver {
   private static final class State {
     final Set<FaultCode> faults = new HashSet<>();
-    final Set<FaultCode> surviving = new HashSet<>();
     final Chip chip;
     final SimulatedPartitions partitions;
     int processes;
-    int resets;
-    boolean bootHeld;
-    boolean booting;
     boolean lost;
     boolean linkUp = true;
-    String address;
+    final String address;
     final SuperPodInfo superPod;
 
     State(SimulatedMachine machine, Chip chip) {
@@ -99,41 +96,9 @@ public final class SimulatedDriver implements Driver {
     state(chip).linkUp = up;
   }
 
-  /** Sets the address of a chip's RoCE port, which at first is 192.168.0.(200 + physical ID). */
-  public synchronized void setDeviceIp(PhysicalId chip, String address) {
-    state(chip).address = address;
-  }
-
   /** Sets how many processes use a chip. A reset ends them. */
   public synchronized void setProcessCount(PhysicalId chip, int count) {
     state(chip).processes = count;
-  }
-
-  /** Marks one of the chip's vNPUs as used by a container, which protects it, or as unused. */
-  public synchronized void setVnpuUsed(PhysicalId chip, VnpuId id, boolean used) {
-    state(chip).partitions.setUsed(id, used);
-  }
-
-  /** Forgets every vNPU, as a reboot without restore does. */
-  public synchronized void forgetVnpus() {
-    states.values().forEach(state -> state.partitions.clear());
-  }
-
-  /** Makes resets leave this fault active on the chip. They clear any other, without an event. */
-  public synchronized void surviveResets(PhysicalId chip, FaultCode code) {
-    state(chip).surviving.add(code);
-  }
-
-  /** While held, a chip that is reset stays not ready. Otherwise it boots at once. */
-  public synchronized void setBootHeld(PhysicalId chip, boolean held) {
-    State state = state(chip);
-    state.bootHeld = held;
-    state.booting &= held;
-  }
-
-  /** Returns how many resets have taken the chip down, whichever chip they named. */
-  public synchronized int resetCount(PhysicalId chip) {
-    return state(chip).resets;
   }
 
   @Override
@@ -187,11 +152,6 @@ public final class SimulatedDriver implements Driver {
   }
 
   @Override
-  public Reading<Integer> vnpuCount(ChipAddress chip) {
-    return vnpus(chip).map(List::size);
-  }
-
-  @Override
   public Reading<List<Vnpu>> vnpus(ChipAddress chip) {
     return read(
         Binding.DEVICE_INFO, machine.hasEventsAndVnpus(), chip, state -> state.partitions.list());
@@ -230,13 +190,8 @@ public final class SimulatedDriver implements Driver {
   }
 
   @Override
-  public synchronized Reading<Boolean> hasBooted(ChipAddress chip) {
-    return find(ResetBinding.BOOT_STATUS, true, chip)
-        .flatMap(
-            state ->
-                state.lost
-                    ? new Reading.Failed<>(ResetBinding.BOOT_STATUS, ReturnCode.NOT_READY)
-                    : new Reading.Value<>(!state.booting));
+  public Reading<Boolean> hasBooted(ChipAddress chip) {
+    return read(ResetBinding.BOOT_STATUS, true, chip, state -> true);
   }
 
   @Override
@@ -308,7 +263,7 @@ public final class SimulatedDriver implements Driver {
     return find(function, supported, chip)
         .flatMap(
             state ->
-                state.lost || state.booting
+                state.lost
                     ? new Reading.Failed<>(function, ReturnCode.NOT_READY)
                     : new Reading.Value<>(answer.apply(state)));
   }
@@ -331,11 +286,9 @@ public final class SimulatedDriver implements Driver {
       return new Reading.Failed<>(function, ReturnCode.NOT_PERMITTED);
     }
     for (State state : group) {
-      state.resets++;
       state.processes = 0;
       state.lost = false;
-      state.booting = state.bootHeld;
-      state.faults.retainAll(state.surviving);
+      state.faults.clear();
     }
     return new Reading.Value<>(true);
   }

@@ -55,28 +55,9 @@ final class SimulatedPartitions {
   }
 
   Reading<Boolean> destroy(VnpuId id) {
-    Slice slice = slices.get(id);
-    if (slice == null) {
-      return new Reading.Failed<>(VnpuBinding.DESTROY, ReturnCode.NO_SUCH_DEVICE);
-    }
-    if (slice.vnpu().usedByContainer()) {
-      return new Reading.Failed<>(VnpuBinding.DESTROY, ReturnCode.BAD_ARGUMENT);
-    }
-    slices.remove(id);
-    return new Reading.Value<>(true);
-  }
-
-  void setUsed(VnpuId id, boolean used) {
-    Slice slice = slices.get(id);
-    if (slice == null) {
-      throw new IllegalArgumentException("The chip has no vNPU " + id.value());
-    }
-    Vnpu vnpu = slice.vnpu();
-    slices.put(id, new Slice(new Vnpu(id, vnpu.template(), vnpu.group(), used), slice.template()));
-  }
-
-  void clear() {
-    slices.clear();
+    return slices.remove(id) == null
+        ? new Reading.Failed<>(VnpuBinding.DESTROY, ReturnCode.NO_SUCH_DEVICE)
+        : new Reading.Value<>(true);
   }
 
   private int taken(ToIntFunction<Template> resource) {

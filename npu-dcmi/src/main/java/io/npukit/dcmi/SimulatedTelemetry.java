@@ -211,7 +211,9 @@ final class SimulatedTelemetry implements Telemetry {
 
   private <T> Reading<T> sample(Probe probe, ChipAddress chip, IntFunction<T> answer) {
     Reading<T> reading = read(probe, chip, answer);
-    return driver.vnpuCount(chip).toOptional().orElse(0) > 0 ? probe.unsupported() : reading;
+    return driver.vnpus(chip).toOptional().filter(vnpus -> !vnpus.isEmpty()).isPresent()
+        ? probe.unsupported()
+        : reading;
   }
 
   /** Answers from the physical ID, if the chip would answer a query about its health. */

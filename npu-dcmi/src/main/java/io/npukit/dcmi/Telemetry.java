@@ -18,6 +18,7 @@ public interface Telemetry {
 
   /** A part of the chip whose load is measured. */
   enum Unit {
+    /** Every family. */
     AI_CORE,
     /** Not on 910. */
     VECTOR,

@@ -74,7 +74,7 @@ class DeadlinesTest {
     for (int chip = 0; chip < 16; chip++) {
       hasty.networkHealthy(rig.address(chip));
       hasty.processCount(rig.address(chip));
-      hasty.vnpuCount(rig.address(chip));
+      hasty.vnpus(rig.address(chip));
     }
     await().until(() -> library.hungCalls() == 3 * 16 + 1);
 

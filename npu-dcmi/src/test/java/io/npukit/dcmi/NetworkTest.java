@@ -100,6 +100,6 @@ class NetworkTest {
     Driver driver = rig.open();
 
     assertThat(driver.superPod(rig.address(0))).isInstanceOf(Reading.Unsupported.class);
-    assertThat(value(driver.vnpuCount(rig.address(0)))).isEqualTo(2);
+    assertThat(value(driver.vnpus(rig.address(0)))).hasSize(2);
   }
 }

@@ -74,7 +74,7 @@ class ReadingsTest {
 
     assertThat(value(driver.scan()).chips()).hasSize(4);
     assertThat(value(driver.processCount(rig.address(1)))).isEqualTo(64);
-    assertThat(value(driver.vnpuCount(rig.address(1)))).isEqualTo(32);
+    assertThat(value(driver.vnpus(rig.address(1)))).hasSize(32);
     assertThat(value(driver.faultCodes(rig.address(1)))).hasSize(128);
     assertThat(library.violations()).isEmpty();
   }
@@ -89,7 +89,7 @@ class ReadingsTest {
     assertThat(driver.scan()).isEqualTo(failed(Binding.CARD_LIST, -8005));
     assertThat(driver.faultCodes(rig.address(0))).isEqualTo(failed(Binding.FAULT_CODES, -8005));
     assertThat(driver.processCount(rig.address(0))).isEqualTo(failed(Binding.PROCESSES, -8005));
-    assertThat(driver.vnpuCount(rig.address(0))).isEqualTo(failed(Binding.DEVICE_INFO, -8005));
+    assertThat(driver.vnpus(rig.address(0))).isEqualTo(failed(Binding.DEVICE_INFO, -8005));
   }
 
   @Test
@@ -100,11 +100,11 @@ class ReadingsTest {
     Driver driver = rig.open();
 
     for (int i = 0; i < 3; i++) {
-      assertThat(driver.vnpuCount(rig.address(0)))
+      assertThat(driver.vnpus(rig.address(0)))
           .isEqualTo(new Reading.Unsupported<>(Binding.DEVICE_INFO));
     }
     assertThat(library.callCount(Binding.DEVICE_INFO)).isEqualTo(1);
-    assertThat(value(driver.vnpuCount(rig.address(1)))).isZero();
+    assertThat(value(driver.vnpus(rig.address(1)))).isEmpty();
     assertThat(value(driver.processCount(rig.address(0)))).isZero();
   }
 

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.npukit.testkit.dcmi.SimulatedLibrary;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
@@ -33,8 +32,6 @@ class SimulatedDriverTest {
     simulated.raise(new PhysicalId(0), CODE);
     library.setLinkUp(0, false);
     simulated.setLinkUp(new PhysicalId(0), false);
-    library.setDeviceIp(0, "10.1.2.3");
-    simulated.setDeviceIp(new PhysicalId(0), "10.1.2.3");
     library.setLost(1, true);
     simulated.setLost(new PhysicalId(1), true);
 
@@ -67,9 +64,6 @@ class SimulatedDriverTest {
       assertThat(simulated.vnpus(chip)).isEqualTo(real.vnpus(chip));
     }
     assertThat(simulated.reset(chip)).isEqualTo(real.reset(chip));
-    library.forgetVnpus();
-    simulated.forgetVnpus();
-    assertThat(simulated.vnpus(chip)).isEqualTo(real.vnpus(chip));
   }
 
   @ParameterizedTest
@@ -79,15 +73,11 @@ class SimulatedDriverTest {
     Driver real = rig.open();
     SimulatedDriver simulated = SimulatedDriver.of(machine);
     List<Chip> chips = value(real.scan()).chips();
-    library.neverBoot(SimulatedLibrary.ALL_CHIPS);
-    library.surviveResets(1, CODE.value());
-    simulated.surviveResets(new PhysicalId(1), CODE);
     for (Chip chip : chips) {
       library.raise(chip.physicalId().value(), CODE.value());
       simulated.raise(chip.physicalId(), CODE);
       library.setProcessCount(chip.physicalId().value(), 1);
       simulated.setProcessCount(chip.physicalId(), 1);
-      simulated.setBootHeld(chip.physicalId(), true);
     }
 
     assertThat(simulated.reset(rig.address(1))).isEqualTo(real.reset(rig.address(1)));
@@ -97,27 +87,8 @@ class SimulatedDriverTest {
     for (Chip chip : chips) {
       assertThat(simulated.hasBooted(chip.address())).isEqualTo(real.hasBooted(chip.address()));
       assertThat(simulated.health(chip.address())).isEqualTo(real.health(chip.address()));
-      assertThat(library.resets())
-          .filteredOn(reset -> reset.chips().contains(chip.physicalId().value()))
-          .hasSize(simulated.resetCount(chip.physicalId()));
-      simulated.setBootHeld(chip.physicalId(), false);
     }
-    library.setBootTime(SimulatedLibrary.ALL_CHIPS, Duration.ZERO);
     assertThat(answers(simulated)).isEqualTo(answers(real));
-  }
-
-  @Test
-  void aVnpuInUseIsNotDestroyed() {
-    SimulatedDriver driver = SimulatedDriver.of("910-8");
-    Chip chip = value(driver.scan()).chips().get(0);
-    VnpuId id = new VnpuId(100);
-    value(driver.createVnpu(chip.address(), id, "vir02", OptionalInt.empty()));
-
-    driver.setVnpuUsed(chip.physicalId(), id, true);
-
-    assertThat(driver.destroyVnpu(chip.address(), id))
-        .isEqualTo(Rig.failed(VnpuBinding.DESTROY, -8001));
-    assertThat(value(driver.vnpus(chip.address()))).singleElement().matches(Vnpu::usedByContainer);
   }
 
   @Test
@@ -156,7 +127,6 @@ class SimulatedDriverTest {
       answers.add(driver.processCount(chip.address()));
       answers.add(driver.aiCoreCount(chip.address()));
       answers.add(driver.hbmMegabytes(chip.address()));
-      answers.add(driver.vnpuCount(chip.address()));
       answers.add(driver.vnpus(chip.address()));
       answers.add(driver.hasBooted(chip.address()));
       answers.add(driver.brotherCard(chip.address()));

@@ -47,7 +47,7 @@ class TelemetryDeadlinesTest {
             inBackground(() -> driver.networkHealthy(chip)),
             inBackground(() -> driver.processCount(chip)),
             inBackground(() -> driver.hbmMegabytes(chip)),
-            inBackground(() -> driver.vnpuCount(chip)));
+            inBackground(() -> driver.vnpus(chip)));
     await().until(() -> library.hungCalls() == 12);
     library.release(ALL_FUNCTIONS, ALL_CHIPS);
     assertThat(queries).map(CompletableFuture::join).hasOnlyElementsOfType(Reading.Value.class);
@@ -69,7 +69,7 @@ class TelemetryDeadlinesTest {
         .isEqualTo(new Reading.Stalled<>(Binding.DEVICE_INFO));
     assertThat(value(driver.telemetry().hccsCounters(chip))).hasSize(7);
     assertThat(value(driver.telemetry().utilization(chip).get(Unit.AI_CORE))).isEqualTo(13);
-    assertThat(value(driver.vnpuCount(chip))).isZero();
+    assertThat(value(driver.vnpus(chip))).isEmpty();
   }
 
   @Test

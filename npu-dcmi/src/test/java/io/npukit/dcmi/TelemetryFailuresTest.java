@@ -201,7 +201,7 @@ class TelemetryFailuresTest {
 
     assertThat(driver.telemetry().sioErrors(chip)).isInstanceOf(Reading.Unsupported.class);
     assertThat(value(driver.telemetry().hccsCounters(chip))).hasSize(7);
-    assertThat(value(driver.vnpuCount(chip))).isZero();
+    assertThat(value(driver.vnpus(chip))).isEmpty();
   }
 
   @Test

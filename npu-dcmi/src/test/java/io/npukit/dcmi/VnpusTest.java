@@ -75,7 +75,7 @@ class VnpusTest {
       assertThat(made).hasSize(count).allMatch(vnpu -> vnpu.template().equals(words[0]));
       made.forEach(vnpu -> value(driver.destroyVnpu(chip, vnpu.id())));
     }
-    assertThat(value(driver.vnpuCount(chip))).isZero();
+    assertThat(value(driver.vnpus(chip))).isEmpty();
   }
 
   @ParameterizedTest
@@ -190,7 +190,6 @@ class VnpusTest {
     Driver driver = rig.open();
 
     assertThat(driver.vnpus(rig.address(1))).isEqualTo(failed(Binding.DEVICE_INFO, code));
-    assertThat(value(driver.vnpuCount(rig.address(1)))).isEqualTo(2);
   }
 
   @ParameterizedTest

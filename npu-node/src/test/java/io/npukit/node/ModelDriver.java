@@ -123,11 +123,6 @@ final class ModelDriver implements Driver {
   }
 
   @Override
-  public Reading<Integer> vnpuCount(ChipAddress address) {
-    return vnpus(address).map(List::size);
-  }
-
-  @Override
   public Reading<List<Vnpu>> vnpus(ChipAddress address) {
     if (world.rig.cores == 0) {
       return new Reading.Unsupported<>(CALL);

@@ -5,8 +5,7 @@ package io.npukit.volcano;
  * quotes only short, printable pieces of the input, so it is safe in a log or an Event.
  */
 public final class FormatException extends Exception {
-  /** Makes an exception whose message is meant for an administrator. */
-  public FormatException(String message) {
+  FormatException(String message) {
     super(message);
   }
 }

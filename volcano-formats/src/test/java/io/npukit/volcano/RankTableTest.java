@@ -21,6 +21,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RankTableTest {
   @Test
+  void aJobsTableIsInTheConfigMapThatTheVendorsTemplatesMount() {
+    assertThat(RankTable.configMapName("resnet")).isEqualTo("rings-config-resnet");
+  }
+
+  @Test
   void anOldPodGivesThePlainTable() throws FormatException {
     RankTable table = RankTable.of(Map.of(0, PodConfiguration.parse(Recorded.OLD_CONFIGURATION)));
 

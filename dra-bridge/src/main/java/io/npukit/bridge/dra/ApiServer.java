@@ -1,8 +1,9 @@
 package io.npukit.bridge.dra;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
 import com.google.gson.JsonObject;
 import io.npukit.bridge.kubelet.ClaimNames;
-import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
 import io.npukit.kube.KubeJson;
@@ -84,7 +85,7 @@ record ApiServer(KubeClient client, String nodeName) implements Api {
     try {
       client.delete(pathOf(slice), KubeJson.uid(slice));
     } catch (KubeException e) {
-      if (!Chore.hasStatus(e, Chore.NOT_FOUND)) {
+      if (!e.hasStatus(HTTP_NOT_FOUND)) {
         throw e;
       }
     }
@@ -106,7 +107,7 @@ record ApiServer(KubeClient client, String nodeName) implements Api {
     try {
       return Optional.of(client.get(path));
     } catch (KubeException e) {
-      if (Chore.hasStatus(e, Chore.NOT_FOUND)) {
+      if (e.hasStatus(HTTP_NOT_FOUND)) {
         return Optional.empty();
       }
       throw e;

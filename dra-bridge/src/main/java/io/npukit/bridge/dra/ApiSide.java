@@ -1,7 +1,7 @@
 package io.npukit.bridge.dra;
 
-import io.npukit.kube.Chore;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.internal.Chore;
 import io.npukit.node.LiveNode;
 import io.npukit.node.ledger.Claim;
 import java.time.Duration;

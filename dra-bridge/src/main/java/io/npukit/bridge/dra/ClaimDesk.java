@@ -1,10 +1,11 @@
 package io.npukit.bridge.dra;
 
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+
 import com.google.gson.JsonObject;
 import io.npukit.bridge.kubelet.CdiFile;
 import io.npukit.bridge.kubelet.ClaimNames;
 import io.npukit.bridge.kubelet.KubeletObserver;
-import io.npukit.kube.Chore;
 import io.npukit.kube.KubeException;
 import io.npukit.kubelet.AllocationException;
 import io.npukit.kubelet.ClaimRef;
@@ -111,9 +112,7 @@ final class ClaimDesk implements DraPlugin {
       return Allocations.read(asked, object, with.pool());
     } catch (KubeException e) {
       String remedy =
-          Chore.hasStatus(e, Chore.FORBIDDEN)
-              ? " Grant the plugin the right to get resourceclaims."
-              : "";
+          e.hasStatus(HTTP_FORBIDDEN) ? " Grant the plugin the right to get resourceclaims." : "";
       return recorded.orElseThrow(
           () -> new RefusalException("it cannot be read. " + e.getMessage() + remedy));
     } catch (ExecutionException | TimeoutException e) {

@@ -1,9 +1,11 @@
 package io.npukit.bridge.dra;
 
-import io.npukit.kube.Chore;
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+
 import io.npukit.kube.KubeException;
 import io.npukit.kube.Watch;
-import io.npukit.kube.WriteBudget;
+import io.npukit.kube.internal.Chore;
+import io.npukit.kube.internal.WriteBudget;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -77,7 +79,7 @@ final class SliceKeeper implements AutoCloseable {
       return findsApi() ? publish() : Chore.UNTIL_WOKEN;
     } catch (KubeException e) {
       stale.set(true);
-      if (!Chore.hasStatus(e, Chore.CONFLICT)) {
+      if (!e.hasStatus(HTTP_CONFLICT)) {
         problem = Optional.of("Cannot publish the ResourceSlices. " + e.getMessage());
       }
       throw e;

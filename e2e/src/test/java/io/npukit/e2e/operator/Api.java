@@ -126,7 +126,7 @@ public final class Api implements AutoCloseable {
     try {
       return Optional.of(unchecked(request));
     } catch (UncheckedIOException e) {
-      if (e.getCause() instanceof KubeException refusal && refusal.status().orElse(0) == status) {
+      if (e.getCause() instanceof KubeException refusal && refusal.hasStatus(status)) {
         return Optional.empty();
       }
       throw e;

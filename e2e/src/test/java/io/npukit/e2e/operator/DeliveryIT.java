@@ -262,7 +262,7 @@ class DeliveryIT {
       rig.api().client().create(kind.path() + "?dryRun=All", resource);
     } catch (KubeException e) {
       assertThat(e.status().orElse(0)).as(e.getMessage()).isIn(UNPROCESSABLE, EXISTS);
-      return Optional.of(e.getMessage()).filter(any -> e.status().orElse(0) == UNPROCESSABLE);
+      return Optional.of(e.getMessage()).filter(any -> e.hasStatus(UNPROCESSABLE));
     }
     return Optional.empty();
   }

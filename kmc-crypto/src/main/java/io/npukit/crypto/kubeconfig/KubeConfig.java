@@ -99,7 +99,7 @@ public final class KubeConfig {
   }
 
   /** Returns the unverified {@code exp} of a JWT, and nothing for any other token. */
-  public static Optional<Instant> expiryOf(Secret token) {
+  static Optional<Instant> expiryOf(Secret token) {
     return Claims.of(token).expiry();
   }
 

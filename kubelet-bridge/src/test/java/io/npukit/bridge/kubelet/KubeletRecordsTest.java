@@ -101,6 +101,6 @@ class KubeletRecordsTest {
   }
 
   private Map<String, Set<Token>> listed(ContainerDevices... devices) {
-    return records.listed(new PodDevices("default", "pod", List.of(devices))).tokens();
+    return records.listed(new PodDevices("default", "pod", List.of(devices), List.of())).tokens();
   }
 }

@@ -22,7 +22,7 @@ public enum Shortage {
   }
 
   /** Returns the rest of a sentence that starts with a chip: "has too few free AI cores". */
-  public String words() {
+  String words() {
     return words;
   }
 }

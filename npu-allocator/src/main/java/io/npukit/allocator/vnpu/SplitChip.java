@@ -45,7 +45,7 @@ public record SplitChip(int id, ChipModel model, List<Vnpu> vnpus) {
   }
 
   /** Returns the template of each vNPU. */
-  public List<Template> carved() {
+  List<Template> carved() {
     return vnpus.stream().map(Vnpu::template).toList();
   }
 

@@ -97,7 +97,7 @@ public final class Template {
    * Returns its AI CPUs. Two kinds of chip have a {@code vir02} and a {@code vir04}: this is the
    * number on a 310P, and {@link ChipModel#aiCpusOf} gives the one on any chip.
    */
-  public int aiCpus() {
+  int aiCpus() {
     return aiCpus;
   }
 

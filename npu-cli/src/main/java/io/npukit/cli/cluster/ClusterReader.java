@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 
 /** Reads the device-info ConfigMaps, and the pods of the nodes that have a faulty chip. */
 public final class ClusterReader {
@@ -57,7 +56,7 @@ public final class ClusterReader {
         }
       } catch (KubeException e) {
         // Before 1.34 claims have another API, and none of our chips.
-        if (!e.status().equals(OptionalInt.of(NOT_FOUND))) {
+        if (!e.hasStatus(NOT_FOUND)) {
           podsKnown = false;
           problems.add(new Problem("", explain(e, "list " + reading + " in all namespaces")));
         }
@@ -178,7 +177,7 @@ public final class ClusterReader {
   }
 
   private static String explain(KubeException failure, String right) {
-    return failure.status().equals(OptionalInt.of(FORBIDDEN))
+    return failure.hasStatus(FORBIDDEN)
         ? "These credentials lack the right to %s. Have it granted, or use others. %s"
             .formatted(right, failure.getMessage())
         : "Cannot %s. %s".formatted(right, failure.getMessage());

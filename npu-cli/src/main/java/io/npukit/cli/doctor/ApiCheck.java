@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
 
 /** Checks {@code NODE_NAME} and the credentials, and asks the API server what they allow. */
@@ -138,7 +137,7 @@ final class ApiCheck {
       client.get(path);
       return true;
     } catch (KubeException e) {
-      if (!e.status().equals(OptionalInt.of(404))) {
+      if (!e.hasStatus(404)) {
         throw e;
       }
       return false;

@@ -162,7 +162,7 @@ final class Cleanup {
         LOG.info("Took the operator's marks off {}.", node.title());
       }
     } catch (KubeException e) {
-      if (!Calls.has(e, 404) && !Calls.has(e, 409)) {
+      if (!e.hasStatus(404) && !e.hasStatus(409)) {
         throw e;
       }
     }

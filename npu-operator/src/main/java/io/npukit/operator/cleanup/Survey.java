@@ -162,7 +162,7 @@ record Survey(KubeClient client, String namespace) {
           .map(found -> item(kind, resource, found))
           .toList();
     } catch (KubeException e) {
-      if (Calls.has(e, 404)) {
+      if (e.hasStatus(404)) {
         return List.of();
       }
       throw e;

@@ -93,7 +93,7 @@ public final class ClaimLookup {
         }
       }
     } catch (KubeException e) {
-      if (!Calls.has(e, 403)) {
+      if (!e.hasStatus(403)) {
         throw e;
       }
       log.warn("Cannot tell whether {} holds NPUs. {}", pod.id(), e.getMessage());

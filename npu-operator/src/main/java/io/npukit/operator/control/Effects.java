@@ -117,7 +117,7 @@ final class Effects {
     try {
       client.create("/api/v1/namespaces/default/events", event);
     } catch (KubeException e) {
-      if (!Calls.has(e, 409)) {
+      if (!e.hasStatus(409)) {
         log.warn(
             "Cannot write the Event {} of {}: {}", notice.reason(), about.name(), e.getMessage());
       }
@@ -130,7 +130,7 @@ final class Effects {
     try {
       caches.pods.learn(client.create(pods(installation.namespace()), pod));
     } catch (KubeException e) {
-      if (!Calls.has(e, 409)) {
+      if (!e.hasStatus(409)) {
         throw e;
       }
     }
@@ -153,7 +153,7 @@ final class Effects {
       log.info("Evicted {} from {}.", pod.id(), pod.node());
     } catch (KubeException e) {
       // 429 is a disruption budget's no. One pod's trouble does not spare the others.
-      if (!Calls.has(e, 429) && !Calls.has(e, 404) && !Calls.has(e, 409)) {
+      if (!e.hasStatus(429) && !e.hasStatus(404) && !e.hasStatus(409)) {
         log.warn("Cannot evict {}: {}", pod.id(), e.getMessage());
       }
     }

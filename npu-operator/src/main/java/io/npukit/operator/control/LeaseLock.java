@@ -7,7 +7,6 @@ import io.kubernetes.client.openapi.ApiException;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
 import io.npukit.operator.api.Json;
-import io.npukit.operator.workloads.Calls;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -88,7 +87,7 @@ final class LeaseLock implements Lock {
       renewedAt = Optional.of(began).filter(any -> identity.equals(record.getHolderIdentity()));
       return true;
     } catch (KubeException e) {
-      if (!Calls.has(e, 409)) {
+      if (!e.hasStatus(409)) {
         log.warn("Cannot write the Lease. {}", e.getMessage());
       }
       return false;

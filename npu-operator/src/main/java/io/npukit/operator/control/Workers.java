@@ -4,7 +4,6 @@ import io.kubernetes.client.extended.workqueue.DefaultRateLimitingQueue;
 import io.kubernetes.client.extended.workqueue.RateLimitingQueue;
 import io.kubernetes.client.extended.workqueue.ratelimiter.ItemExponentialFailureRateLimiter;
 import io.npukit.kube.KubeException;
-import io.npukit.operator.workloads.Calls;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
@@ -86,7 +85,7 @@ final class Workers implements AutoCloseable {
       queue.forget(key);
     } catch (KubeException e) {
       // Another's write came first, and the watch is about to tell of it.
-      if (!Calls.has(e, 409) && !queue.isShuttingDown()) {
+      if (!e.hasStatus(409) && !queue.isShuttingDown()) {
         log.warn("Will try {} again. {}", key, e.getMessage());
       }
       queue.addRateLimited(key);

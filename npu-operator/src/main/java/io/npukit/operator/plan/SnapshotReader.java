@@ -135,7 +135,7 @@ final class SnapshotReader {
     try {
       list(kind.path(), kind.title() + "s", reader);
     } catch (IOException e) {
-      if (!(e.getCause() instanceof KubeException cause && cause.status().orElse(0) == NOT_FOUND)) {
+      if (!(e.getCause() instanceof KubeException cause && cause.hasStatus(NOT_FOUND))) {
         throw e;
       }
     }
@@ -155,7 +155,7 @@ final class SnapshotReader {
           });
     } catch (KubeException e) {
       String failure =
-          e.status().orElse(0) == FORBIDDEN
+          e.hasStatus(FORBIDDEN)
               ? "These credentials lack the right to list %s. Have it granted, or use others. "
               : "Cannot list %s. ";
       throw new IOException(failure.formatted(what) + e.getMessage(), e);

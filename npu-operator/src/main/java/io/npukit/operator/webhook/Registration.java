@@ -13,7 +13,6 @@ import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.workloads.Alarm;
 import io.npukit.operator.workloads.Applier;
-import io.npukit.operator.workloads.Calls;
 import io.npukit.operator.workloads.Mirror;
 import io.npukit.operator.workloads.Outcome;
 import io.npukit.operator.workloads.Ownership;
@@ -92,7 +91,7 @@ final class Registration implements AutoCloseable {
         secrets.wrote(mark, secret, Optional.of(store(live, secret)));
         LOG.info("Stored the webhook's certificates in Secret {}.", Webhook.NAME);
       } catch (KubeException e) {
-        if (e.isRetryable() || Calls.has(e, 409)) {
+        if (e.isRetryable() || e.hasStatus(409)) {
           throw e;
         }
         return new Outcome.Held(

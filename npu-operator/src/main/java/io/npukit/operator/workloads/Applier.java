@@ -124,7 +124,7 @@ public final class Applier {
       return new Outcome.Done();
     } catch (KubeException e) {
       // A conflict means that the watch is behind.
-      boolean passes = e.isRetryable() || Calls.has(e, 409);
+      boolean passes = e.isRetryable() || e.hasStatus(409);
       Outcome outcome =
           passes
               ? new Outcome.Held(
@@ -132,7 +132,7 @@ public final class Applier {
                   "Trying to %s. The operator's log tells what is in the way.".formatted(what))
               : new Outcome.Held(
                   Component.State.FAILED, "Cannot %s. %s".formatted(what, e.getMessage()));
-      if (!Calls.has(e, 409) && (last == null || !last.outcome().equals(outcome))) {
+      if (!e.hasStatus(409) && (last == null || !last.outcome().equals(outcome))) {
         LOG.warn("Cannot {}, and will try again. {}", what, e.getMessage());
       }
       Duration wait = e.retryAfter().orElse(passes ? AFTER_TROUBLE : AFTER_REFUSAL);

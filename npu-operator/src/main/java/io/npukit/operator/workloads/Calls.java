@@ -14,7 +14,7 @@ public final class Calls {
     try {
       return Optional.of(client.get(path));
     } catch (KubeException e) {
-      if (has(e, 404)) {
+      if (e.hasStatus(404)) {
         return Optional.empty();
       }
       throw e;
@@ -26,14 +26,9 @@ public final class Calls {
     try {
       client.delete(path, uid);
     } catch (KubeException e) {
-      if (!has(e, 404) && !has(e, 409)) {
+      if (!e.hasStatus(404) && !e.hasStatus(409)) {
         throw e;
       }
     }
-  }
-
-  /** Tells whether the server refused with a status. */
-  public static boolean has(KubeException failure, int status) {
-    return failure.status().orElse(0) == status;
   }
 }

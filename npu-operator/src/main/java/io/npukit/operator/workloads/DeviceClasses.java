@@ -97,10 +97,10 @@ final class DeviceClasses implements AutoCloseable {
   }
 
   private void failed(KubeException failure) {
-    if (Calls.has(failure, 404)) {
+    if (failure.hasStatus(404)) {
       lost = true;
       changed.run();
-    } else if (Calls.has(failure, 403)) {
+    } else if (failure.hasStatus(403)) {
       refusal = String.valueOf(failure.getMessage());
       changed.run();
     }

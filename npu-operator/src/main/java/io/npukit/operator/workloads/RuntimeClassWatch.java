@@ -39,7 +39,7 @@ public final class RuntimeClassWatch implements AutoCloseable {
 
   private synchronized void failed(KubeException failure) {
     if (watch != null
-        && Calls.has(failure, 404)
+        && failure.hasStatus(404)
         && !mirror.isSynced()
         && resource.equals(Resource.RUNTIME_CLASSES)) {
       watch.close();

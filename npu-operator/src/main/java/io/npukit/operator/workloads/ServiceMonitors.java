@@ -110,11 +110,11 @@ final class ServiceMonitors implements AutoCloseable {
   }
 
   private void failed(KubeException failure) {
-    if (Calls.has(failure, 404)) {
+    if (failure.hasStatus(404)) {
       whileUnknown = ABSENT;
       unfollow();
       changed.run();
-    } else if (Calls.has(failure, 403)) {
+    } else if (failure.hasStatus(403)) {
       report(
           new Outcome.Held(
               Component.State.FAILED, "Cannot read ServiceMonitors. " + failure.getMessage()));

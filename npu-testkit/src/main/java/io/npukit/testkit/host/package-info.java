@@ -1,4 +1,7 @@
-/** A folder that stands for a host, and simulated {@code .run} packages to install on it. */
+/**
+ * A folder that stands for a host, and simulated {@code .run} packages to install on it. It serves
+ * the operator's tests, and may change in any release.
+ */
 @NullMarked
 package io.npukit.testkit.host;
 

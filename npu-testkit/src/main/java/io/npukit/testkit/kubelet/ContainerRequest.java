@@ -12,6 +12,7 @@ public record ContainerRequest(String name, String resourceName, int count, Kind
     INIT,
     /** A restartable init container: it starts among the init containers and keeps its devices. */
     SIDECAR,
+    /** Runs once the init containers have ended. */
     APP
   }
 
@@ -25,14 +26,17 @@ public record ContainerRequest(String name, String resourceName, int count, Kind
     }
   }
 
+  /** Returns an app container that asks for {@code count} devices. */
   public static ContainerRequest app(String name, String resourceName, int count) {
     return new ContainerRequest(name, resourceName, count, Kind.APP);
   }
 
+  /** Returns an ordinary init container that asks for {@code count} devices. */
   public static ContainerRequest init(String name, String resourceName, int count) {
     return new ContainerRequest(name, resourceName, count, Kind.INIT);
   }
 
+  /** Returns a restartable init container that asks for {@code count} devices. */
   public static ContainerRequest sidecar(String name, String resourceName, int count) {
     return new ContainerRequest(name, resourceName, count, Kind.SIDECAR);
   }

@@ -20,19 +20,23 @@ public record DeviceList(List<Entry> devices, int stream, long arrivalNanos) {
       numaNodes = List.copyOf(numaNodes);
     }
 
+    /** Returns whether the health is exactly {@code Healthy}. */
     public boolean healthy() {
       return health.equals("Healthy");
     }
   }
 
+  /** Returns all IDs, in the plugin's order. */
   public List<String> ids() {
     return devices.stream().map(Entry::id).toList();
   }
 
+  /** Returns the IDs of the healthy devices, in the plugin's order. */
   public List<String> healthyIds() {
     return devices.stream().filter(Entry::healthy).map(Entry::id).toList();
   }
 
+  /** Returns the IDs of the other devices, in the plugin's order. */
   public List<String> unhealthyIds() {
     return devices.stream().filter(device -> !device.healthy()).map(Entry::id).toList();
   }

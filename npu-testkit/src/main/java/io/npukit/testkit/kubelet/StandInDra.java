@@ -50,7 +50,7 @@ public final class StandInDra {
     return checkpoint;
   }
 
-  public boolean isRegistered(String driver) {
+  boolean isRegistered(String driver) {
     return drivers.client(driver).isPresent();
   }
 

@@ -95,14 +95,17 @@ public final class StandInKubelet implements AutoCloseable {
     return dra;
   }
 
+  /** Returns the folder with {@code kubelet.sock}, into which plugins put their sockets. */
   public Path devicePlugins() {
     return devicePlugins;
   }
 
+  /** Returns the socket that serves pod resources. */
   public Path podResourcesSocket() {
     return podResourcesSocket;
   }
 
+  /** Returns the file in which the kubelet records its allocations. */
   public Path checkpointFile() {
     return devicePlugins.resolve("kubelet_internal_checkpoint");
   }

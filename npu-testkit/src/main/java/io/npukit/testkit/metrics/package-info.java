@@ -1,4 +1,4 @@
-/** Reads what a program serves to Prometheus. */
+/** Reads what a program serves to Prometheus. It may change in any release. */
 @NullMarked
 package io.npukit.testkit.metrics;
 

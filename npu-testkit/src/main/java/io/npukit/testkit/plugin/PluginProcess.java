@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 public final class PluginProcess implements AutoCloseable {
   private static final int GRACE_SECONDS = 10;
 
-  /** The signals that {@link #signal} sends. */
+  /** The signals that {@link #signal} sends, by their names without {@code SIG}. */
   public enum Signal {
     HUP,
     INT,
@@ -60,10 +60,12 @@ public final class PluginProcess implements AutoCloseable {
     return new PluginProcess(builder.start());
   }
 
+  /** Returns the child's process ID. */
   public long pid() {
     return process.pid();
   }
 
+  /** Returns whether the child still runs. */
   public boolean isAlive() {
     return process.isAlive();
   }

@@ -1,12 +1,12 @@
 package io.npukit.bridge.volcano;
 
 import com.google.gson.JsonObject;
-import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
 import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
-import io.npukit.kube.WriteBudget;
+import io.npukit.kube.internal.Chore;
+import io.npukit.kube.internal.WriteBudget;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSettings;
 import io.npukit.node.NodeSnapshot;

@@ -2,10 +2,10 @@ package io.npukit.bridge.volcano;
 
 import com.google.gson.JsonObject;
 import io.npukit.allocator.ChipSet;
-import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
 import io.npukit.kube.KubeJson;
+import io.npukit.kube.internal.Chore;
 import io.npukit.node.LiveNode;
 import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.FormatException;

@@ -1,11 +1,15 @@
 package io.npukit.bridge.volcano;
 
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
 import com.google.gson.JsonObject;
 import io.npukit.kube.Backoff;
-import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
 import io.npukit.kube.KubeJson;
+import io.npukit.kube.internal.Chore;
 import io.npukit.node.LiveNode;
 import io.npukit.volcano.DeviceType;
 import java.time.Duration;
@@ -128,7 +132,7 @@ final class PodAnnotator implements AutoCloseable {
                 + " a fault. {}{}",
             pod.name(),
             e.getMessage(),
-            Chore.hasStatus(e, Chore.FORBIDDEN) ? " Grant the right to patch pods." : "");
+            e.hasStatus(HTTP_FORBIDDEN) ? " Grant the right to patch pods." : "");
       }
     }
     Attempt attempt = new Attempt(changes, System.nanoTime() + pause.toNanos(), backoff, warned);
@@ -138,7 +142,7 @@ final class PodAnnotator implements AutoCloseable {
 
   /** The pod has changed, gone, or given its name to another, which the cache will soon show. */
   private static boolean isRace(KubeException failure) {
-    return List.of(Chore.CONFLICT, Chore.NOT_FOUND, UNPROCESSABLE)
+    return List.of(HTTP_CONFLICT, HTTP_NOT_FOUND, UNPROCESSABLE)
         .contains(failure.status().orElse(0));
   }
 
@@ -151,7 +155,7 @@ final class PodAnnotator implements AutoCloseable {
         update(path, pod);
         return;
       } catch (KubeException e) {
-        if (!Chore.hasStatus(e, Chore.FORBIDDEN)) {
+        if (!e.hasStatus(HTTP_FORBIDDEN)) {
           throw e;
         }
         // The role has changed, as when ours replaces the vendor's.
@@ -164,7 +168,7 @@ final class PodAnnotator implements AutoCloseable {
       client.mergePatch(path, annotated(patch, changes));
       return;
     } catch (KubeException e) {
-      if (!Chore.hasStatus(e, Chore.FORBIDDEN)) {
+      if (!e.hasStatus(HTTP_FORBIDDEN)) {
         throw e;
       }
     }

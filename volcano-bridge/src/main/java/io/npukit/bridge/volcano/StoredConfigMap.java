@@ -1,7 +1,8 @@
 package io.npukit.bridge.volcano;
 
+import static java.net.HttpURLConnection.HTTP_NOT_FOUND;
+
 import com.google.gson.JsonObject;
-import io.npukit.kube.Chore;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
 import io.npukit.kube.KubeJson;
@@ -29,7 +30,7 @@ record StoredConfigMap(String nodeName, Optional<JsonObject> object) {
     try {
       return new StoredConfigMap(nodeName, Optional.of(client.get(absent.path())));
     } catch (KubeException e) {
-      if (Chore.hasStatus(e, Chore.NOT_FOUND)) {
+      if (e.hasStatus(HTTP_NOT_FOUND)) {
         return absent;
       }
       throw e;

@@ -26,7 +26,7 @@ interface PodApi {
         try {
           return Optional.of(client.get(path(namespace, name)));
         } catch (KubeException e) {
-          if (e.status().orElse(0) == 404) {
+          if (e.hasStatus(404)) {
             return Optional.empty();
           }
           throw e;

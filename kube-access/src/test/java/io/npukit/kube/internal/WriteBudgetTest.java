@@ -1,4 +1,4 @@
-package io.npukit.kube;
+package io.npukit.kube.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,5 +1,10 @@
-package io.npukit.kube;
+package io.npukit.kube.internal;
 
+import static java.net.HttpURLConnection.HTTP_CONFLICT;
+import static java.net.HttpURLConnection.HTTP_FORBIDDEN;
+
+import io.npukit.kube.Backoff;
+import io.npukit.kube.KubeException;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -11,14 +16,6 @@ import org.slf4j.LoggerFactory;
  * and again after a failure, whose cause it logs once. Thread-safe.
  */
 public final class Chore implements AutoCloseable {
-  /** The HTTP status of a missing right. */
-  public static final int FORBIDDEN = 403;
-
-  /** The HTTP status of a missing object. */
-  public static final int NOT_FOUND = 404;
-
-  /** The HTTP status of a write that another's has overtaken. */
-  public static final int CONFLICT = 409;
 
   /** What a task returns when it has nothing to do until it is woken. */
   public static final Duration UNTIL_WOKEN = Duration.ofDays(1);
@@ -51,11 +48,6 @@ public final class Chore implements AutoCloseable {
     this.task = task;
     this.thread = new Thread(this::loop, "npukit-" + name);
     thread.setDaemon(true);
-  }
-
-  /** Returns whether the server refused with this HTTP status. */
-  public static boolean hasStatus(KubeException failure, int status) {
-    return failure.status().orElse(0) == status;
   }
 
   private static Backoff backoff() {
@@ -102,7 +94,10 @@ public final class Chore implements AutoCloseable {
         }
         complain(e);
         Thread.sleep(
-            backoff.next(e).plus(hasStatus(e, FORBIDDEN) ? LONG_PAUSE : Duration.ZERO).toMillis());
+            backoff
+                .next(e)
+                .plus(e.hasStatus(HTTP_FORBIDDEN) ? LONG_PAUSE : Duration.ZERO)
+                .toMillis());
       } catch (RuntimeException e) {
         // Publishing is never worth the plugin's life. Nobody has checked the message for secrets.
         LOG.error("Cannot {}: it failed with {}.", purpose, e.getClass().getName());
@@ -113,13 +108,13 @@ public final class Chore implements AutoCloseable {
 
   private void complain(KubeException failure) {
     String kind = failure.status().toString();
-    if (!hasStatus(failure, CONFLICT) && !kind.equals(lastFailure)) {
+    if (!failure.hasStatus(HTTP_CONFLICT) && !kind.equals(lastFailure)) {
       lastFailure = kind;
       LOG.warn(
           "Cannot {} yet; the kubelet is served all the same. {}{}",
           purpose,
           failure.getMessage(),
-          hasStatus(failure, FORBIDDEN) ? " Grant the rights to " + rights + "." : "");
+          failure.hasStatus(HTTP_FORBIDDEN) ? " Grant the rights to " + rights + "." : "");
     }
   }
 }
