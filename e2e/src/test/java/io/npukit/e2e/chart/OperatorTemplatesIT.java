@@ -3,7 +3,7 @@ package io.npukit.e2e.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -22,7 +22,7 @@ class OperatorTemplatesIT {
   void onTheHostsNetworkTheOldPodEndsBeforeTheNewOneNeedsItsPorts(boolean host, String strategy) {
     JsonObject deployment = render("hostNetwork: " + host).object("Deployment");
 
-    assertThat(Json.text(deployment, "spec", "strategy", "type")).isEqualTo(strategy);
+    assertThat(KubeJson.text(deployment, "spec", "strategy", "type")).isEqualTo(strategy);
     assertThat(pod(deployment).has("hostNetwork")).isEqualTo(host);
   }
 
@@ -32,20 +32,21 @@ class OperatorTemplatesIT {
     JsonObject container = container(chart.object("Deployment"));
     JsonObject service = chart.object("Service");
     Map<String, String> ports =
-        Json.items(container, "ports").stream()
+        KubeJson.items(container, "ports").stream()
             .collect(
                 Collectors.toMap(
-                    it -> Json.text(it, "name"), it -> Json.text(it, "containerPort")));
+                    it -> KubeJson.text(it, "name"), it -> KubeJson.text(it, "containerPort")));
 
     assertThat(Manifest.texts(container, "args"))
         .contains(
             "-healthAddress=:7001",
             "-webhookAddress=:7002",
-            "-webhookService=" + Json.text(service, "metadata", "name"));
+            "-webhookService=" + KubeJson.text(service, "metadata", "name"));
     assertThat(Stream.of("startupProbe", "livenessProbe", "readinessProbe"))
-        .map(probe -> ports.get(Json.text(container, probe, "httpGet", "port")))
+        .map(probe -> ports.get(KubeJson.text(container, probe, "httpGet", "port")))
         .containsOnly("7001");
-    assertThat(ports.get(Json.text(Json.items(service, "spec", "ports").get(0), "targetPort")))
+    assertThat(
+            ports.get(KubeJson.text(KubeJson.items(service, "spec", "ports").get(0), "targetPort")))
         .isEqualTo("7002");
   }
 
@@ -53,8 +54,9 @@ class OperatorTemplatesIT {
   void theCleanupRunsBeforeAnythingIsDeleted() {
     JsonObject job = render("cleanup: {force: true}").object("Job");
 
-    assertThat(Json.text(job, "metadata", "annotations", "helm.sh/hook")).isEqualTo("pre-delete");
-    assertThat(Json.text(pod(job), "serviceAccountName")).isEqualTo("npukit-operator");
+    assertThat(KubeJson.text(job, "metadata", "annotations", "helm.sh/hook"))
+        .isEqualTo("pre-delete");
+    assertThat(KubeJson.text(pod(job), "serviceAccountName")).isEqualTo("npukit-operator");
     assertThat(Manifest.texts(container(job), "args"))
         .containsExactly("cleanup", "-namespace=kube-system", "-force");
   }
@@ -74,7 +76,7 @@ class OperatorTemplatesIT {
   }
 
   private static JsonObject pod(JsonObject workload) {
-    return Json.child(workload, "spec", "template", "spec");
+    return KubeJson.child(workload, "spec", "template", "spec");
   }
 
   private static JsonObject container(JsonObject workload) {

@@ -8,6 +8,7 @@ import com.google.gson.JsonParser;
 import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import java.nio.file.Path;
@@ -74,7 +75,7 @@ class AccountRightsIT {
   void anAgentReportsOnItsOwnHost() throws KubeException {
     JsonObject stored = agent.mergePatch(Kind.NODE.statusPath(OWN), report());
 
-    assertThat(Json.text(stored, "status", "host", "bootId")).isEqualTo("boot-1");
+    assertThat(KubeJson.text(stored, "status", "host", "bootId")).isEqualTo("boot-1");
   }
 
   @Test
@@ -137,7 +138,7 @@ class AccountRightsIT {
         rig.api()
             .create(
                 "/apis/authorization.k8s.io/v1/subjectaccessreviews", Json.object("spec", spec));
-    return Json.text(review, "status", "allowed").equals("true");
+    return KubeJson.text(review, "status", "allowed").equals("true");
   }
 
   private static JsonObject report() {

@@ -1,6 +1,7 @@
 package io.npukit.e2e.operator;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import io.npukit.testkit.cluster.ControlPlane;
 import java.nio.file.Path;
@@ -15,8 +16,8 @@ record Accounts(ControlPlane plane, Api api, Path folder) {
   /** The token is bound to the pod, as the kubelet's are. */
   Path kubeconfigOf(JsonObject pod) {
     return kubeconfig(
-        Json.text(pod, "metadata", "namespace"),
-        Json.text(pod, "spec", "serviceAccountName"),
+        KubeJson.text(pod, "metadata", "namespace"),
+        KubeJson.text(pod, "spec", "serviceAccountName"),
         Json.object(
             "boundObjectRef",
             Json.object(
@@ -33,7 +34,7 @@ record Accounts(ControlPlane plane, Api api, Path folder) {
   private Path kubeconfig(String namespace, String account, JsonObject spec) {
     spec.addProperty("expirationSeconds", Duration.ofHours(12).toSeconds());
     String path = "/api/v1/namespaces/%s/serviceaccounts/%s/token".formatted(namespace, account);
-    String token = Json.text(api.create(path, Json.object("spec", spec)), "status", "token");
+    String token = KubeJson.text(api.create(path, Json.object("spec", spec)), "status", "token");
     return Api.unchecked(() -> plane.writeKubeconfig(folder, token));
   }
 }

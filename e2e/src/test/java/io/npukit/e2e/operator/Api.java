@@ -6,6 +6,7 @@ import io.npukit.e2e.chart.Manifest;
 import io.npukit.kube.Credentials;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import io.npukit.testkit.cluster.ControlPlane;
 import java.io.IOException;
@@ -36,16 +37,16 @@ public final class Api implements AutoCloseable {
   }
 
   public static String nameOf(JsonObject object) {
-    return Json.text(object, "metadata", "name");
+    return KubeJson.text(object, "metadata", "name");
   }
 
   public static String uidOf(JsonObject object) {
-    return Json.text(object, "metadata", "uid");
+    return KubeJson.text(object, "metadata", "uid");
   }
 
   public static String podPath(JsonObject pod) {
     return "/api/v1/namespaces/%s/pods/%s"
-        .formatted(Json.text(pod, "metadata", "namespace"), nameOf(pod));
+        .formatted(KubeJson.text(pod, "metadata", "namespace"), nameOf(pod));
   }
 
   public KubeClient client() {
@@ -97,8 +98,8 @@ public final class Api implements AutoCloseable {
               String path = collection + "/" + nameOf(object);
               JsonObject patch = object.deepCopy();
               if (object.has("spec")) {
-                JsonObject old = Json.child(get(path), "spec");
-                patch.add("spec", Json.mergePatch(old, Json.child(object, "spec")));
+                JsonObject old = KubeJson.child(get(path), "spec");
+                patch.add("spec", Json.mergePatch(old, KubeJson.child(object, "spec")));
               }
               return patch(path, patch);
             });
@@ -134,24 +135,24 @@ public final class Api implements AutoCloseable {
   }
 
   private String collectionOf(JsonObject object) {
-    String version = Json.text(object, "apiVersion");
-    String kind = Json.text(object, "kind");
+    String version = KubeJson.text(object, "apiVersion");
+    String kind = KubeJson.text(object, "kind");
     String group = (version.contains("/") ? "/apis/" : "/api/") + version;
     JsonElement resource =
         resources.computeIfAbsent(
             group + " " + kind,
             unused ->
-                Json.items(get(group), "resources").stream()
-                    .filter(each -> Json.text(each, "kind").equals(kind))
-                    .filter(each -> !Json.text(each, "name").contains("/"))
+                KubeJson.items(get(group), "resources").stream()
+                    .filter(each -> KubeJson.text(each, "kind").equals(kind))
+                    .filter(each -> !KubeJson.text(each, "name").contains("/"))
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException(group + " has no " + kind)));
-    String namespace = Json.text(object, "metadata", "namespace");
+    String namespace = KubeJson.text(object, "metadata", "namespace");
     return group
-        + (Json.text(resource, "namespaced").equals("true")
+        + (KubeJson.text(resource, "namespaced").equals("true")
             ? "/namespaces/" + (namespace.isEmpty() ? "default" : namespace)
             : "")
         + "/"
-        + Json.text(resource, "name");
+        + KubeJson.text(resource, "name");
   }
 }

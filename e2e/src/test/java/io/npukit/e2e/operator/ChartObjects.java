@@ -3,7 +3,7 @@ package io.npukit.e2e.operator;
 import io.npukit.e2e.chart.Helm;
 import io.npukit.e2e.chart.Manifest;
 import io.npukit.e2e.volcano.Waits;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Kind;
 import io.npukit.testkit.cluster.ControlPlane;
 import java.nio.file.Path;
@@ -24,20 +24,20 @@ record ChartObjects(ControlPlane plane, Api api, Path home) {
           "{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: %s}}"
               .formatted(namespace));
     }
-    String release = Json.text(api.get("/version"), "gitVersion").replaceFirst("[-+].*", "");
+    String release = KubeJson.text(api.get("/version"), "gitVersion").replaceFirst("[-+].*", "");
     String objects =
         Helm.on(plane, home).objectsFor(release, NAMESPACE, "operator: {enabled: true}");
     new Manifest(objects)
         .objects().stream()
-            .filter(object -> !Json.text(object, "kind").equals("Deployment"))
+            .filter(object -> !KubeJson.text(object, "kind").equals("Deployment"))
             .forEach(api::apply);
     Waits.atMost(OperatorRig.PATIENCE).until(this::servesAllKinds);
   }
 
   private boolean servesAllKinds() {
     return api.find("/apis/" + Kind.API_VERSION).stream()
-        .flatMap(group -> Json.items(group, "resources").stream())
-        .map(resource -> Json.text(resource, "kind"))
+        .flatMap(group -> KubeJson.items(group, "resources").stream())
+        .map(resource -> KubeJson.text(resource, "kind"))
         .toList()
         .containsAll(Stream.of(Kind.values()).map(Kind::title).toList());
   }

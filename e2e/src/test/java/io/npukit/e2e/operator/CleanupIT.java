@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import io.npukit.e2e.metrics.FreePort;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
@@ -133,7 +133,7 @@ class CleanupIT {
   private static List<String> marks(SimulatedNode node) {
     JsonObject object = rig.api().get(node.path());
     return Stream.of("labels", "annotations")
-        .flatMap(kind -> Json.texts(object, "metadata", kind).keySet().stream())
+        .flatMap(kind -> KubeJson.texts(object, "metadata", kind).keySet().stream())
         .filter(key -> key.startsWith("npukit.io/"))
         .toList();
   }

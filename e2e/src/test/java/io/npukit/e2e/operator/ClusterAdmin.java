@@ -2,6 +2,7 @@ package io.npukit.e2e.operator;
 
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Condition;
 import io.npukit.operator.api.Json;
@@ -144,11 +145,11 @@ public abstract class ClusterAdmin {
             api().find(kind.path(name)).stream()
                 .flatMap(
                     object ->
-                        Json.items(object, "status", "conditions").stream()
+                        KubeJson.items(object, "status", "conditions").stream()
                             .filter(
                                 each ->
-                                    Json.text(each, "observedGeneration")
-                                        .equals(Json.text(object, "metadata", "generation"))))
+                                    KubeJson.text(each, "observedGeneration")
+                                        .equals(KubeJson.text(object, "metadata", "generation"))))
                 .map(each -> Codec.read(each.getAsJsonObject(), Condition.class))
                 .filter(each -> each.type().equals(type))
                 .filter(
@@ -189,7 +190,7 @@ public abstract class ClusterAdmin {
   public List<String> events(String name) {
     String query = KubeClient.query(Map.of("fieldSelector", "involvedObject.name=" + name));
     return api().list("/api/v1/events" + query).stream()
-        .map(event -> Json.text(event, "reason") + ": " + Json.text(event, "message"))
+        .map(event -> KubeJson.text(event, "reason") + ": " + KubeJson.text(event, "message"))
         .toList();
   }
 
@@ -215,7 +216,7 @@ public abstract class ClusterAdmin {
                 .get(0));
     await(
         name + " to run",
-        () -> Json.text(api().get(pod), "status", "phase").equals("Running"),
+        () -> KubeJson.text(api().get(pod), "status", "phase").equals("Running"),
         node);
     return pod;
   }

@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
 import io.npukit.operator.api.Component.State;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
@@ -74,7 +74,7 @@ class ClusterWorkloadsIT {
     deployed.awaitPod(fresh, Part.EXPORTER);
 
     assertThat(rig.podHistory())
-        .filteredOn(pod -> Json.text(pod, "spec", "nodeName").equals("fresh"))
+        .filteredOn(pod -> KubeJson.text(pod, "spec", "nodeName").equals("fresh"))
         .map(pod -> ContainerSpec.partOf(pod).orElseThrow())
         .contains(Part.values());
     assertThat(rig.registry().pulls())
@@ -102,19 +102,19 @@ class ClusterWorkloadsIT {
     deployed.awaitComponent("service-monitor", State.READY);
 
     JsonObject monitor = rig.api().get(monitor("default"));
-    assertThat(Json.texts(monitor, "metadata", "labels")).containsEntry("release", "watch");
+    assertThat(KubeJson.texts(monitor, "metadata", "labels")).containsEntry("release", "watch");
     String namespace =
-        Json.items(monitor, "spec", "namespaceSelector", "matchNames").get(0).getAsString();
+        KubeJson.items(monitor, "spec", "namespaceSelector", "matchNames").get(0).getAsString();
     JsonObject service =
-        selected(namespace, "services", Json.texts(monitor, "spec", "selector", "matchLabels"));
-    JsonObject pod = selected(namespace, "pods", Json.texts(service, "spec", "selector"));
-    JsonElement servicePort = Json.items(service, "spec", "ports").get(0);
-    JsonElement podPort = Json.items(container(pod), "ports").get(0);
-    assertThat(Json.text(Json.items(monitor, "spec", "endpoints").get(0), "port"))
-        .isEqualTo(Json.text(servicePort, "name"));
-    assertThat(Json.text(servicePort, "targetPort")).isEqualTo(Json.text(podPort, "name"));
-    assertThat(Json.text(podPort, "containerPort")).isEqualTo("9100");
-    assertThat(Json.items(container(pod), "args")).map(Json::text).contains("-port=9100");
+        selected(namespace, "services", KubeJson.texts(monitor, "spec", "selector", "matchLabels"));
+    JsonObject pod = selected(namespace, "pods", KubeJson.texts(service, "spec", "selector"));
+    JsonElement servicePort = KubeJson.items(service, "spec", "ports").get(0);
+    JsonElement podPort = KubeJson.items(container(pod), "ports").get(0);
+    assertThat(KubeJson.text(KubeJson.items(monitor, "spec", "endpoints").get(0), "port"))
+        .isEqualTo(KubeJson.text(servicePort, "name"));
+    assertThat(KubeJson.text(servicePort, "targetPort")).isEqualTo(KubeJson.text(podPort, "name"));
+    assertThat(KubeJson.text(podPort, "containerPort")).isEqualTo("9100");
+    assertThat(KubeJson.items(container(pod), "args")).map(KubeJson::text).contains("-port=9100");
 
     assertThatAnEditIsRepairedAndWhatTheServerDropsIsNot(monitor("default"));
 
@@ -171,11 +171,11 @@ class ClusterWorkloadsIT {
   void theRuntimeClassFollowsTheIntegration() {
     rig.applyCluster("runtime: {integration: RuntimeClass}");
     deployed.awaitComponent("runtime-class", State.READY);
-    assertThat(Json.text(rig.api().get(RUNTIME_CLASS), "handler")).isEqualTo("ascend");
+    assertThat(KubeJson.text(rig.api().get(RUNTIME_CLASS), "handler")).isEqualTo("ascend");
 
     rig.applyCluster("runtime: {integration: CDI}");
     deployed.awaitComponent("runtime-class", State.READY);
-    assertThat(Json.text(rig.api().get(RUNTIME_CLASS), "handler")).isEqualTo("runc");
+    assertThat(KubeJson.text(rig.api().get(RUNTIME_CLASS), "handler")).isEqualTo("runc");
   }
 
   @Test
@@ -218,7 +218,7 @@ class ClusterWorkloadsIT {
   }
 
   private void awaitImage(Part part, String image) {
-    deployed.awaitPod(node, part, pod -> Json.text(container(pod), "image").equals(image));
+    deployed.awaitPod(node, part, pod -> KubeJson.text(container(pod), "image").equals(image));
   }
 
   private static JsonObject selected(String namespace, String kind, Map<String, String> labels) {

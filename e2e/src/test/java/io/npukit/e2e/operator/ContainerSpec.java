@@ -2,7 +2,7 @@ package io.npukit.e2e.operator;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
 import java.util.HashMap;
@@ -18,16 +18,16 @@ record ContainerSpec(JsonObject pod, JsonElement container, boolean init) {
   /** Returns the init containers, then the others. */
   static List<ContainerSpec> of(JsonObject pod) {
     return Stream.concat(
-            Json.items(pod, "spec", "initContainers").stream()
+            KubeJson.items(pod, "spec", "initContainers").stream()
                 .map(each -> new ContainerSpec(pod, each, true)),
-            Json.items(pod, "spec", "containers").stream()
+            KubeJson.items(pod, "spec", "containers").stream()
                 .map(each -> new ContainerSpec(pod, each, false)))
         .toList();
   }
 
   /** Returns which of the operator's pods it is, if any. */
   static Optional<Part> partOf(JsonObject pod) {
-    Map<String, String> labels = Json.texts(pod, "metadata", "labels");
+    Map<String, String> labels = KubeJson.texts(pod, "metadata", "labels");
     return Stream.of(Part.values())
         .filter(part -> Names.MANAGER.equals(labels.get(Names.MANAGED_BY)))
         .filter(part -> part.word().equals(labels.get(Names.COMPONENT)))
@@ -39,18 +39,18 @@ record ContainerSpec(JsonObject pod, JsonElement container, boolean init) {
   }
 
   String name() {
-    return Json.text(container, "name");
+    return KubeJson.text(container, "name");
   }
 
   String image() {
-    return Json.text(container, "image");
+    return KubeJson.text(container, "image");
   }
 
   /** Tells whether it keeps the driver busy for as long as it runs. */
   boolean holdsDriver() {
     return is(Part.PLUGIN)
         || is(Part.EXPORTER)
-        || Json.child(container, "resources", "limits").keySet().stream()
+        || KubeJson.child(container, "resources", "limits").keySet().stream()
             .anyMatch(resource -> Names.isNpuResource(resource, List.of()));
   }
 
@@ -58,7 +58,7 @@ record ContainerSpec(JsonObject pod, JsonElement container, boolean init) {
   List<String> commandLine() {
     Map<String, String> variables = environment();
     return Stream.of("command", "args")
-        .flatMap(field -> Json.items(container, field).stream())
+        .flatMap(field -> KubeJson.items(container, field).stream())
         .map(JsonElement::getAsString)
         .map(
             word ->
@@ -75,22 +75,24 @@ record ContainerSpec(JsonObject pod, JsonElement container, boolean init) {
 
   Map<String, String> environment() {
     Map<String, String> variables = new HashMap<>();
-    for (JsonElement variable : Json.items(container, "env")) {
-      String field = Json.text(variable, "valueFrom", "fieldRef", "fieldPath");
+    for (JsonElement variable : KubeJson.items(container, "env")) {
+      String field = KubeJson.text(variable, "valueFrom", "fieldRef", "fieldPath");
       variables.put(
-          Json.text(variable, "name"),
-          field.isEmpty() ? Json.text(variable, "value") : Json.text(pod, field.split("\\.", -1)));
+          KubeJson.text(variable, "name"),
+          field.isEmpty()
+              ? KubeJson.text(variable, "value")
+              : KubeJson.text(pod, field.split("\\.", -1)));
     }
     return variables;
   }
 
   /** Returns where a path of the container is on the host, if a mount leads there. */
   Optional<String> onHost(String path) {
-    for (JsonElement mount : Json.items(container, "volumeMounts")) {
-      String point = Json.text(mount, "mountPath");
-      for (JsonElement volume : Json.items(pod, "spec", "volumes")) {
-        String source = Json.text(volume, "hostPath", "path");
-        if (Json.text(volume, "name").equals(Json.text(mount, "name"))
+    for (JsonElement mount : KubeJson.items(container, "volumeMounts")) {
+      String point = KubeJson.text(mount, "mountPath");
+      for (JsonElement volume : KubeJson.items(pod, "spec", "volumes")) {
+        String source = KubeJson.text(volume, "hostPath", "path");
+        if (KubeJson.text(volume, "name").equals(KubeJson.text(mount, "name"))
             && !source.isEmpty()
             && (path + "/").startsWith(point + "/")) {
           return Optional.of(source + path.substring(point.length()));

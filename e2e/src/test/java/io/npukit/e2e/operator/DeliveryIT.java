@@ -9,6 +9,7 @@ import com.google.gson.JsonObject;
 import io.npukit.e2e.chart.Helm;
 import io.npukit.e2e.chart.Manifest;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
 import io.npukit.operator.api.Condition;
 import io.npukit.operator.api.HostReport;
@@ -161,11 +162,11 @@ class DeliveryIT {
     List<JsonObject> objects = new ArrayList<>();
     for (Path file : files("olm/bundle/manifests", "olm/bundle/extras")) {
       for (JsonObject object : new Manifest(Files.readString(file)).objects()) {
-        boolean csv = Json.text(object, "kind").equals("ClusterServiceVersion");
+        boolean csv = KubeJson.text(object, "kind").equals("ClusterServiceVersion");
         objects.addAll(csv ? installedBy(object) : List.of(object));
       }
     }
-    objects.forEach(object -> Json.child(object, "metadata").remove("namespace"));
+    objects.forEach(object -> KubeJson.child(object, "metadata").remove("namespace"));
     String list = Json.object("apiVersion", "v1", "kind", "List", "items", objects).toString();
     assertThat(rehearse(list))
         .hasLineCount(objects.size())
@@ -202,12 +203,12 @@ class DeliveryIT {
         .extracting(Component::name, Component::desired, Component::ready)
         .containsExactlyInAnyOrder(tuple(Part.AGENT.word(), 1, 1), tuple(Part.PLUGIN.word(), 1, 1));
     assertThat(Stream.of(Part.AGENT, Part.PLUGIN).flatMap(part -> node.pods(part).stream()))
-        .map(pod -> Json.text(Json.items(pod, "spec", "containers").get(0), "image"))
+        .map(pod -> KubeJson.text(KubeJson.items(pod, "spec", "containers").get(0), "image"))
         .containsExactly(next, next);
     assertThat(node.journal("driver-")).isNotEmpty().isEqualTo(installs);
     assertThat(node.bootId()).isEqualTo(boot);
     assertThat(rig.node("kept-1").status().history().operations()).isEqualTo(operations);
-    assertThat(Json.child(rig.api().get(job), "metadata").has("deletionTimestamp")).isFalse();
+    assertThat(KubeJson.child(rig.api().get(job), "metadata").has("deletionTimestamp")).isFalse();
     assertThat(table("npucluster", Names.CLUSTER))
         .startsWith("NAME RUNTIME NODES READY REASON AGE WEBHOOK EXPORTER RECOVERY-HALTED\n")
         .containsPattern("cluster None \\d \\d [A-Z]\\w+ \\w+ False");
@@ -216,10 +217,10 @@ class DeliveryIT {
   /** Runs the example's command on a folder that stands for the pod's devices and driver. */
   private static String confirm(Path pod, String version, int status) throws Exception {
     JsonObject job = Api.yaml(Files.readString(DEPLOY.resolve("examples/workload.yaml")));
-    JsonElement container = Json.items(job, "spec", "template", "spec", "containers").get(0);
+    JsonElement container = KubeJson.items(job, "spec", "template", "spec", "containers").get(0);
     List<String> command =
         Stream.of("command", "args")
-            .flatMap(field -> Json.items(container, field).stream())
+            .flatMap(field -> KubeJson.items(container, field).stream())
             .map(JsonElement::getAsString)
             .toList();
     Map<String, String> variables =
@@ -239,11 +240,11 @@ class DeliveryIT {
 
   private static List<JsonObject> installedBy(JsonObject csv) {
     List<JsonObject> objects = new ArrayList<>();
-    for (JsonElement each : Json.items(csv, "spec", "install", "spec", "deployments")) {
-      objects.add(object("apps/v1", "Deployment", Json.text(each, "name"), "spec", each));
+    for (JsonElement each : KubeJson.items(csv, "spec", "install", "spec", "deployments")) {
+      objects.add(object("apps/v1", "Deployment", KubeJson.text(each, "name"), "spec", each));
     }
-    for (JsonElement each : Json.items(csv, "spec", "install", "spec", "clusterPermissions")) {
-      String name = "olm-" + Json.text(each, "serviceAccountName");
+    for (JsonElement each : KubeJson.items(csv, "spec", "install", "spec", "clusterPermissions")) {
+      String name = "olm-" + KubeJson.text(each, "serviceAccountName");
       objects.add(object("rbac.authorization.k8s.io/v1", "ClusterRole", name, "rules", each));
     }
     return objects;
@@ -253,7 +254,7 @@ class DeliveryIT {
       String version, String kind, String name, String field, JsonElement from) {
     JsonObject object = Json.object("apiVersion", version, "kind", kind);
     object.add("metadata", Json.object("name", name));
-    object.add(field, Json.at(from, field));
+    object.add(field, KubeJson.at(from, field));
     return object;
   }
 
@@ -291,16 +292,17 @@ class DeliveryIT {
 
   private static Stream<JsonObject> crds(String kubernetes) {
     return new Manifest(chartFor(kubernetes))
-        .objects().stream().filter(it -> Json.text(it, "kind").equals("CustomResourceDefinition"));
+        .objects().stream()
+            .filter(it -> KubeJson.text(it, "kind").equals("CustomResourceDefinition"));
   }
 
   private static Stream<String> messages(JsonElement schema) {
     if (schema instanceof JsonObject object) {
       return object.has("rule")
-          ? Stream.of(Json.text(object, "message"))
+          ? Stream.of(KubeJson.text(object, "message"))
           : object.entrySet().stream().map(Map.Entry::getValue).flatMap(DeliveryIT::messages);
     }
-    return Json.items(schema).stream().flatMap(DeliveryIT::messages);
+    return KubeJson.items(schema).stream().flatMap(DeliveryIT::messages);
   }
 
   /** Returns all columns, with one space between those that are not empty. */

@@ -2,8 +2,8 @@ package io.npukit.e2e.operator;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Part;
 import io.npukit.operator.workloads.Ownership;
 import java.util.List;
@@ -31,7 +31,7 @@ record Deployed(OperatorRig rig) {
 
   /** Returns the first container of a pod. */
   static JsonElement container(JsonElement pod) {
-    return Json.items(pod, "spec", "containers").get(0);
+    return KubeJson.items(pod, "spec", "containers").get(0);
   }
 
   /** Stands in for the Prometheus Operator's CRD. As an old one might, it drops some fields. */
@@ -89,7 +89,7 @@ record Deployed(OperatorRig rig) {
             Optional.of(node.pods(part))
                 .filter(pods -> pods.size() == 1)
                 .map(pods -> pods.get(0))
-                .filter(pod -> Json.text(pod, "status", "phase").equals("Running"))
+                .filter(pod -> KubeJson.text(pod, "status", "phase").equals("Running"))
                 .filter(pod -> !Ownership.isEnding(pod))
                 .filter(wanted),
         node.name());

@@ -1,7 +1,7 @@
 package io.npukit.e2e.operator;
 
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Kind;
 import java.util.List;
 import java.util.stream.Stream;
@@ -32,7 +32,7 @@ record Diagnosis(OperatorRig rig) {
               node ->
                   text.append(
                       "Node: %s %s\n"
-                          .formatted(Json.at(node, "metadata", "labels"), node.get("spec"))));
+                          .formatted(KubeJson.at(node, "metadata", "labels"), node.get("spec"))));
       rig.podsOn(name).forEach(pod -> text.append(pod(pod)));
       rig.simulated(name).ifPresent(node -> text.append(node.describe()));
     }
@@ -45,7 +45,7 @@ record Diagnosis(OperatorRig rig) {
         .formatted(
             kind,
             Api.nameOf(object),
-            Json.texts(object, "metadata", "annotations"),
+            KubeJson.texts(object, "metadata", "annotations"),
             object.get("spec"),
             object.get("status"));
   }
@@ -54,11 +54,13 @@ record Diagnosis(OperatorRig rig) {
     return "Pod %s %s%s %s\n"
         .formatted(
             Api.nameOf(pod),
-            Json.text(pod, "status", "phase"),
-            Json.text(pod, "metadata", "deletionTimestamp").isEmpty() ? "" : " (deleted)",
+            KubeJson.text(pod, "status", "phase"),
+            KubeJson.text(pod, "metadata", "deletionTimestamp").isEmpty() ? "" : " (deleted)",
             Stream.of("initContainerStatuses", "containerStatuses")
-                .flatMap(field -> Json.items(pod, "status", field).stream())
-                .map(status -> Json.at(status, "state") + " after " + Json.at(status, "lastState"))
+                .flatMap(field -> KubeJson.items(pod, "status", field).stream())
+                .map(
+                    status ->
+                        KubeJson.at(status, "state") + " after " + KubeJson.at(status, "lastState"))
                 .toList());
   }
 }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
@@ -130,7 +130,7 @@ class DraPoolIT {
             "resourceClaimTemplateName: " + name);
     rig.await(
         name + " to run",
-        () -> Json.text(rig.api().get(pod), "status", "phase").equals("Running"),
+        () -> KubeJson.text(rig.api().get(pod), "status", "phase").equals("Running"),
         node.name());
     return pod;
   }
@@ -151,7 +151,7 @@ class DraPoolIT {
   }
 
   private static List<String> arguments(JsonObject pod) {
-    return Json.items(Deployed.container(pod), "args").stream()
+    return KubeJson.items(Deployed.container(pod), "args").stream()
         .map(JsonElement::getAsString)
         .toList();
   }

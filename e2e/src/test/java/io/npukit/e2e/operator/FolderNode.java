@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Part;
 import io.npukit.testkit.host.HostFolder;
@@ -120,9 +121,9 @@ public final class FolderNode extends SimulatedNode {
 
   @Override
   Optional<String> missingVolume(JsonObject pod) {
-    for (JsonElement volume : Json.items(pod, "spec", "volumes")) {
-      String path = Json.text(volume, "hostPath", "path");
-      String type = Json.text(volume, "hostPath", "type");
+    for (JsonElement volume : KubeJson.items(pod, "spec", "volumes")) {
+      String path = KubeJson.text(volume, "hostPath", "path");
+      String type = KubeJson.text(volume, "hostPath", "type");
       if (type.equals("DirectoryOrCreate") && !Files.isDirectory(host.path(path))) {
         Api.unchecked(() -> Files.createDirectories(host.path(path)));
       } else if (!type.isEmpty() && !type.endsWith("OrCreate") && !Files.exists(host.path(path))) {

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import io.npukit.e2e.life.SideBySide;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.HostReport;
 import io.npukit.operator.api.HostReport.Installed;
 import io.npukit.operator.api.HostReport.Machine;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.NpuNode;
@@ -66,7 +66,7 @@ class HostDriverIT {
         "discovery to end",
         () ->
             cpu.pods(Part.DISCOVERY).stream()
-                .anyMatch(pod -> Json.text(pod, "status", "phase").equals("Running")),
+                .anyMatch(pod -> KubeJson.text(pod, "status", "phase").equals("Running")),
         "cpu");
     rig.awaitCondition(Kind.POOL, "bare", "Ready", true);
 
@@ -195,7 +195,7 @@ class HostDriverIT {
     rig.await(
         "the plugin to offer the chips",
         () ->
-            Json.text(rig.api().get(served.path()), "status", "allocatable", ClusterAdmin.NPU)
+            KubeJson.text(rig.api().get(served.path()), "status", "allocatable", ClusterAdmin.NPU)
                 .equals("4"),
         "pre-var");
 
@@ -333,7 +333,7 @@ class HostDriverIT {
   }
 
   private static String label(FolderNode node, String key) {
-    return Json.text(rig.api().get(node.path()), "metadata", "labels", key);
+    return KubeJson.text(rig.api().get(node.path()), "metadata", "labels", key);
   }
 
   private static List<String> podsOf(FolderNode node) {

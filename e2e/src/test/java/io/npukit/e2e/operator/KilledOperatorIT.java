@@ -4,7 +4,7 @@ import static io.npukit.e2e.operator.ScriptedPool.NEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Step;
 import java.util.EnumSet;
 import java.util.Set;
@@ -74,9 +74,9 @@ class KilledOperatorIT {
 
   /** Conditions and deadlines pass freely. An act is a new step, or a write to anything else. */
   private boolean admitOneActPerProcess(JsonObject request) {
-    String step = Json.text(request, "object", "status", "step");
-    if (Json.text(request, "subResource").equals("status")
-        && step.equals(Json.text(request, "oldObject", "status", "step"))) {
+    String step = KubeJson.text(request, "object", "status", "step");
+    if (KubeJson.text(request, "subResource").equals("status")
+        && step.equals(KubeJson.text(request, "oldObject", "status", "step"))) {
       return true;
     }
     synchronized (hasActed) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
@@ -96,14 +96,14 @@ class OperatorNodeIT {
   private void requireThatDiscoveryHoldsUpNoShutdown() {
     String pod = Api.podPath(running(Part.DISCOVERY).orElseThrow());
     Supplier<JsonElement> container =
-        () -> Json.items(rig.api().get(pod), "status", "containerStatuses").get(0);
-    String id = Json.text(container.get(), "containerID").replace("containerd://", "");
+        () -> KubeJson.items(rig.api().get(pod), "status", "containerStatuses").get(0);
+    String id = KubeJson.text(container.get(), "containerID").replace("containerd://", "");
 
     guest.sh("ctr -n k8s.io tasks kill --signal SIGTERM " + id);
 
     rig.await(
         "discovery to end on SIGTERM",
-        () -> Json.text(container.get(), "lastState", "terminated", "exitCode").equals("0"),
+        () -> KubeJson.text(container.get(), "lastState", "terminated", "exitCode").equals("0"),
         node);
   }
 
@@ -175,12 +175,13 @@ class OperatorNodeIT {
   private Optional<JsonObject> running(Part part) {
 
     return rig.podsOn(node).stream()
-        .filter(pod -> Json.text(pod, "metadata", "labels", Names.COMPONENT).equals(part.word()))
+        .filter(
+            pod -> KubeJson.text(pod, "metadata", "labels", Names.COMPONENT).equals(part.word()))
         .filter(pod -> phaseOf(pod).equals("Running"))
         .findAny();
   }
 
   private static String phaseOf(JsonObject pod) {
-    return Json.text(pod, "status", "phase");
+    return KubeJson.text(pod, "status", "phase");
   }
 }

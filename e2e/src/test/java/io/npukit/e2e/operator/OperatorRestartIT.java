@@ -5,7 +5,7 @@ import static io.npukit.e2e.operator.ScriptedPool.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.e2e.volcano.AuditLog;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
@@ -87,11 +87,11 @@ class OperatorRestartIT {
       pool.want(NEW);
       pool.awaitAll(NEW);
       assertThat(second.log()).doesNotContain("controllers are running");
-      String first = Json.text(rig.api().get(LEASE), "spec", "holderIdentity");
+      String first = KubeJson.text(rig.api().get(LEASE), "spec", "holderIdentity");
 
       rig.operator().stop();
 
-      assertThat(Json.text(rig.api().get(LEASE), "spec", "holderIdentity")).isNotEqualTo(first);
+      assertThat(KubeJson.text(rig.api().get(LEASE), "spec", "holderIdentity")).isNotEqualTo(first);
       rig.await("the second to lead", () -> second.log().contains("controllers are running"));
       pool.want(OLD);
       pool.awaitAll(OLD);

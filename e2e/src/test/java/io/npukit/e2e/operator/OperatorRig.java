@@ -4,8 +4,8 @@ import com.google.gson.JsonObject;
 import io.npukit.e2e.chart.Manifest;
 import io.npukit.e2e.volcano.AuditLog;
 import io.npukit.e2e.volcano.Waits;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.NpuNode;
@@ -114,7 +114,7 @@ public final class OperatorRig extends ClusterAdmin implements BeforeAllCallback
     new ChartObjects(plane, api, folder()).install();
     npuNodes = new Recording(api, Kind.NODE.path(), object -> wake(Api.nameOf(object)));
     kubeNodes = new Recording(api, "/api/v1/nodes", object -> {});
-    pods = new Recording(api, "/api/v1/pods", pod -> wake(Json.text(pod, "spec", "nodeName")));
+    pods = new Recording(api, "/api/v1/pods", pod -> wake(KubeJson.text(pod, "spec", "nodeName")));
     operator = new OperatorProcess(accounts.kubeconfig("npukit-operator"));
     if (startsOperator) {
       operator.start();
@@ -217,7 +217,7 @@ public final class OperatorRig extends ClusterAdmin implements BeforeAllCallback
     for (JsonObject node : nodeHistory()) {
       String name = Api.nameOf(node);
       cordoned.remove(name);
-      if (names.contains(name) && Json.text(node, "spec", "unschedulable").equals("true")) {
+      if (names.contains(name) && KubeJson.text(node, "spec", "unschedulable").equals("true")) {
         cordoned.add(name);
       }
       most = Math.max(most, cordoned.size());
@@ -279,7 +279,7 @@ public final class OperatorRig extends ClusterAdmin implements BeforeAllCallback
   }
 
   List<JsonObject> podsOn(String node) {
-    return pods.current(pod -> Json.text(pod, "spec", "nodeName").equals(node));
+    return pods.current(pod -> KubeJson.text(pod, "spec", "nodeName").equals(node));
   }
 
   Optional<SimulatedNode> simulated(String name) {

@@ -8,8 +8,8 @@ import com.google.gson.JsonParser;
 import io.npukit.e2e.chart.Helm;
 import io.npukit.e2e.chart.Manifest;
 import io.npukit.e2e.volcano.AuditLog;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.HostReport;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Step;
 import io.npukit.testkit.plugin.PluginProcess;
@@ -98,8 +98,8 @@ class PlanIT {
     assertThat(rig.requests("system:serviceaccount:npukit:planner"))
         .map(AuditLog.Request::verb)
         .containsOnly("list");
-    assertThat(Json.items(plan, "pools"))
-        .map(pool -> Json.text(pool, "name") + " " + Json.text(pool, "change"))
+    assertThat(KubeJson.items(plan, "pools"))
+        .map(pool -> KubeJson.text(pool, "name") + " " + KubeJson.text(pool, "change"))
         .containsExactly("a changed", "b unchanged");
     assertThat(names(plan, "needsApproval", "true")).containsExactly("a2", "a1");
 
@@ -120,7 +120,7 @@ class PlanIT {
                 .toList());
     assertThat(ofNodes(plan, "evicts")).containsExactly("default/evicted").isEqualTo(evicted());
     assertThat(ofNodes(plan, "images")).hasSize(2).hasSameElementsAs(pulled(earlier));
-    assertThat(Json.items(plan, "images"))
+    assertThat(KubeJson.items(plan, "images"))
         .map(JsonElement::getAsString)
         .allMatch(image -> image.startsWith("localhost/mirror/"))
         .hasSameElementsAs(pulled(Set.of()).stream().filter(it -> !it.contains(":1.0.0")).toList());
@@ -132,8 +132,8 @@ class PlanIT {
     String chart =
         Helm.on(rig.plane(), rig.folder()).objectsFor("1.34.0", OperatorRig.NAMESPACE, values);
     for (JsonObject object : new Manifest(chart).objects()) {
-      if (Json.text(object, "kind").equals("Deployment")) {
-        Json.child(object, "spec").addProperty("replicas", 0);
+      if (KubeJson.text(object, "kind").equals("Deployment")) {
+        KubeJson.child(object, "spec").addProperty("replicas", 0);
         rig.api().apply(object);
       }
     }
@@ -165,15 +165,15 @@ class PlanIT {
   }
 
   private static List<String> names(JsonObject plan, String field, String value) {
-    return Json.items(plan, "nodes").stream()
-        .filter(node -> Json.text(node, field).equals(value))
-        .map(node -> Json.text(node, "name"))
+    return KubeJson.items(plan, "nodes").stream()
+        .filter(node -> KubeJson.text(node, field).equals(value))
+        .map(node -> KubeJson.text(node, "name"))
         .toList();
   }
 
   private static List<String> ofNodes(JsonObject plan, String field) {
-    return Json.items(plan, "nodes").stream()
-        .flatMap(node -> Json.items(node, field).stream())
+    return KubeJson.items(plan, "nodes").stream()
+        .flatMap(node -> KubeJson.items(node, field).stream())
         .map(JsonElement::getAsString)
         .toList();
   }

@@ -2,6 +2,7 @@ package io.npukit.e2e.operator;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,7 +58,7 @@ final class PodWorker {
     this.api = api;
     this.pod = pod;
     this.slots = ContainerSpec.of(pod).stream().map(Slot::new).toList();
-    this.restartPolicy = Json.text(pod, "spec", "restartPolicy");
+    this.restartPolicy = KubeJson.text(pod, "spec", "restartPolicy");
   }
 
   static String now() {
@@ -73,7 +74,7 @@ final class PodWorker {
     if (versionOf(seen) > versionOf(pod)) {
       pod = seen;
     }
-    if (!Json.text(pod, "metadata", "deletionTimestamp").isEmpty()) {
+    if (!KubeJson.text(pod, "metadata", "deletionTimestamp").isEmpty()) {
       return node.holdsDeletionOf(Api.nameOf(pod)) || finishDeletion();
     } else if (hasEnded()) {
       kill();
@@ -112,7 +113,7 @@ final class PodWorker {
     if (!hasEnded()) {
       report();
     }
-    if (!Json.text(pod, "metadata", "deletionGracePeriodSeconds").equals("0")) {
+    if (!KubeJson.text(pod, "metadata", "deletionGracePeriodSeconds").equals("0")) {
       // KubeClient's delete has no grace period. No budget holds up a pod that has ended.
       JsonObject eviction =
           Json.object(
@@ -150,7 +151,7 @@ final class PodWorker {
   }
 
   private boolean hasEnded() {
-    return Set.of("Succeeded", "Failed").contains(Json.text(pod, "status", "phase"));
+    return Set.of("Succeeded", "Failed").contains(KubeJson.text(pod, "status", "phase"));
   }
 
   private boolean isReady() {
@@ -166,10 +167,10 @@ final class PodWorker {
     JsonObject status =
         Json.object(
             "phase", phase(init, main), "initContainerStatuses", init, "containerStatuses", main);
-    List<JsonElement> conditions = new ArrayList<>(Json.items(pod, "status", "conditions"));
+    List<JsonElement> conditions = new ArrayList<>(KubeJson.items(pod, "status", "conditions"));
     boolean asSaid =
         conditions.stream()
-            .anyMatch(each -> isReadiness(each) && Json.text(each, "status").equals(ready));
+            .anyMatch(each -> isReadiness(each) && KubeJson.text(each, "status").equals(ready));
     if (asSaid && status.equals(reported)) {
       return;
     }
@@ -188,7 +189,8 @@ final class PodWorker {
   }
 
   private String phase(List<JsonObject> init, List<JsonObject> main) {
-    Function<JsonObject, String> code = each -> Json.text(each, "state", "terminated", "exitCode");
+    Function<JsonObject, String> code =
+        each -> KubeJson.text(each, "state", "terminated", "exitCode");
     List<String> codes = main.stream().map(code).toList();
     boolean succeeded = codes.stream().allMatch("0"::equals);
     boolean initFailed = init.stream().map(code).anyMatch(each -> each.matches("[1-9].*"));
@@ -252,10 +254,10 @@ final class PodWorker {
   }
 
   private static boolean isReadiness(JsonElement condition) {
-    return Json.text(condition, "type").endsWith("Ready");
+    return KubeJson.text(condition, "type").endsWith("Ready");
   }
 
   private static long versionOf(JsonObject object) {
-    return Long.parseLong(Json.text(object, "metadata", "resourceVersion"));
+    return Long.parseLong(KubeJson.text(object, "metadata", "resourceVersion"));
   }
 }

@@ -8,6 +8,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import io.npukit.e2e.life.SideBySide;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
@@ -64,7 +65,7 @@ class PoolWorkloadsIT {
           JsonObject plugin = deployed.awaitPod(node, Part.PLUGIN);
           assertThat(owner(deployed.awaitPod(node, Part.AGENT))).isEqualTo("npukit-agent-" + pool);
           assertThat(owner(plugin)).isEqualTo("npukit-plugin-" + pool);
-          assertThat(Json.text(container(plugin), "image"))
+          assertThat(KubeJson.text(container(plugin), "image"))
               .isEqualTo(pool.equals("blue") ? "localhost/plugin:2" : OperatorRig.IMAGE);
         });
   }
@@ -79,7 +80,7 @@ class PoolWorkloadsIT {
     ScriptedNode other = readyNode("brief");
     rig.patchPool("brief", "devices: {plugin: {image: localhost/plugin:3}}");
     deployed.awaitPod(
-        other, Part.PLUGIN, pod -> Json.text(container(pod), "image").endsWith("plugin:3"));
+        other, Part.PLUGIN, pod -> KubeJson.text(container(pod), "image").endsWith("plugin:3"));
     rig.api().delete(Kind.POOL.path("brief"));
     rig.await(
         "the pool's pods to go",
@@ -135,12 +136,14 @@ class PoolWorkloadsIT {
                       containers: [{name: device-plugin, image: localhost/wrong:1}]
                 """);
     rig.await("the repair", () -> rig.api().get(path).get("spec").equals(original.get("spec")));
-    assertThat(Json.texts(rig.api().get(path), "metadata", "annotations"))
+    assertThat(KubeJson.texts(rig.api().get(path), "metadata", "annotations"))
         .containsEntry("example.com/note", "mine");
 
     rig.api().delete(path);
     deployed.awaitPod(
-        node, Part.PLUGIN, pod -> !Json.text(reference(pod), "uid").equals(Api.uidOf(original)));
+        node,
+        Part.PLUGIN,
+        pod -> !KubeJson.text(reference(pod), "uid").equals(Api.uidOf(original)));
     assertThat(rig.api().get(path).get("spec")).isEqualTo(original.get("spec"));
   }
 
@@ -177,7 +180,7 @@ class PoolWorkloadsIT {
         "the plugin's DaemonSet", () -> rig.api().find(daemonSet("npukit-plugin-shared")));
     assertThat(rig.nodeHistory())
         .filteredOn(state -> Api.nameOf(state).equals(node.name()))
-        .noneMatch(state -> Json.child(state, "metadata", "labels").has(Names.PLUGIN));
+        .noneMatch(state -> KubeJson.child(state, "metadata", "labels").has(Names.PLUGIN));
 
     rig.api().delete(hami);
     deployed.awaitPod(node, Part.PLUGIN);
@@ -282,7 +285,8 @@ class PoolWorkloadsIT {
     rig.await(
         node.name() + " to offer " + npus,
         () -> {
-          Map<String, String> all = Json.texts(rig.api().get(node.path()), "status", "allocatable");
+          Map<String, String> all =
+              KubeJson.texts(rig.api().get(node.path()), "status", "allocatable");
           all.keySet().removeIf(resource -> !resource.contains("/"));
           return all.equals(npus);
         },
@@ -298,7 +302,7 @@ class PoolWorkloadsIT {
                 served.matcher(node.log(Part.EXPORTER)).results().map(it -> it.group(1)).findAny(),
             node.name());
     JsonElement exporter = container(deployed.awaitPod(node, Part.EXPORTER));
-    String path = Json.text(exporter, "readinessProbe", "httpGet", "path");
+    String path = KubeJson.text(exporter, "readinessProbe", "httpGet", "path");
     HttpRequest probe =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build();
 
@@ -318,7 +322,7 @@ class PoolWorkloadsIT {
 
   private static boolean hasHadOurPlugin(SimulatedNode node) {
     return rig.podHistory().stream()
-        .filter(pod -> Json.text(pod, "spec", "nodeName").equals(node.name()))
+        .filter(pod -> KubeJson.text(pod, "spec", "nodeName").equals(node.name()))
         .anyMatch(pod -> ContainerSpec.partOf(pod).equals(Optional.of(Part.PLUGIN)));
   }
 
@@ -336,10 +340,10 @@ class PoolWorkloadsIT {
   }
 
   private static JsonElement reference(JsonObject pod) {
-    return Json.items(pod, "metadata", "ownerReferences").get(0);
+    return KubeJson.items(pod, "metadata", "ownerReferences").get(0);
   }
 
   private static String owner(JsonObject pod) {
-    return Json.text(reference(pod), "name");
+    return KubeJson.text(reference(pod), "name");
   }
 }

@@ -4,8 +4,8 @@ import static io.npukit.e2e.operator.ScriptedPool.NEW;
 import static io.npukit.e2e.operator.ScriptedPool.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Condition;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.NpuNode;
@@ -122,7 +122,7 @@ class PoolsIT {
     rig.awaitCondition(Kind.POOL, "cosmetic", "Ready", true);
     assertThat(rig.steps("cosmetic-1")).doesNotContain(Step.PREPARING);
     assertThat(pool.mostCordoned()).isZero();
-    assertThat(Json.text(rig.api().get(job), "status", "phase")).isEqualTo("Running");
+    assertThat(KubeJson.text(rig.api().get(job), "status", "phase")).isEqualTo("Running");
   }
 
   @Test

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Step;
@@ -156,7 +156,7 @@ class PrecompiledIT {
             .start();
     String output = new String(command.getInputStream().readAllBytes(), UTF_8);
     assertThat(command.waitFor()).as(output).isZero();
-    String image = Json.text(Json.items(Api.yaml(output), "packages").get(0), "image");
+    String image = KubeJson.text(KubeJson.items(Api.yaml(output), "packages").get(0), "image");
     return new Packed(
         PackageFile.of(folder.resolve("driver.tar.gz")),
         kernel,

@@ -1,7 +1,7 @@
 package io.npukit.e2e.operator;
 
 import io.npukit.e2e.metrics.FreePort;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Part;
 import io.npukit.testkit.host.HostFolder;
 import io.npukit.testkit.plugin.PluginProcess;
@@ -71,7 +71,7 @@ final class ProcessContainer implements Container {
 
   /** All nodes share this machine's ports, and may listen only on loopback. */
   private String outsideThePod(String word, ContainerSpec spec) {
-    if (word.equals("-output=" + Json.text(spec.container(), "terminationMessagePath"))) {
+    if (word.equals("-output=" + KubeJson.text(spec.container(), "terminationMessagePath"))) {
       return "-output=" + message;
     } else if (word.startsWith("-output=")) {
       throw new IllegalArgumentException(word + " is not where the termination message is read");

@@ -2,8 +2,8 @@ package io.npukit.e2e.operator;
 
 import com.google.gson.JsonObject;
 import io.npukit.e2e.volcano.Waits;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
-import io.npukit.operator.api.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -48,7 +48,7 @@ final class Recording implements Watch.Listener {
 
   @Override
   public synchronized void changed(JsonObject object) {
-    Json.child(object, "metadata").remove("managedFields");
+    KubeJson.child(object, "metadata").remove("managedFields");
     current.put(keyOf(object), object);
     history.add(object);
     onChange.accept(object);
@@ -61,6 +61,6 @@ final class Recording implements Watch.Listener {
   }
 
   private static String keyOf(JsonObject object) {
-    return Json.text(object, "metadata", "namespace") + "/" + Api.nameOf(object);
+    return KubeJson.text(object, "metadata", "namespace") + "/" + Api.nameOf(object);
   }
 }

@@ -3,7 +3,7 @@ package io.npukit.e2e.operator;
 import static io.npukit.e2e.operator.ScriptedPool.NEW;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Part;
 import io.npukit.operator.api.Step;
 import io.npukit.testkit.host.HostFolder;
@@ -107,7 +107,7 @@ class RecoveryIT {
     rig.await(
         chips + " healthy chips",
         () ->
-            Json.text(rig.api().get(node.path()), "status", "allocatable", ClusterAdmin.NPU)
+            KubeJson.text(rig.api().get(node.path()), "status", "allocatable", ClusterAdmin.NPU)
                 .equals(chips),
         node.name());
   }

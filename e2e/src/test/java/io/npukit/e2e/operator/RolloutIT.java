@@ -4,8 +4,8 @@ import static io.npukit.e2e.operator.ScriptedPool.NEW;
 import static io.npukit.e2e.operator.ScriptedPool.OLD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Checked;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Step;
@@ -213,7 +213,7 @@ class RolloutIT {
     String budget = "/apis/policy/v1/namespaces/default/poddisruptionbudgets/guard";
     rig.await(
         "the budget",
-        () -> Json.text(rig.api().get(budget), "status", "currentHealthy").equals("1"));
+        () -> KubeJson.text(rig.api().get(budget), "status", "currentHealthy").equals("1"));
 
     pool.want(NEW);
 
@@ -230,11 +230,12 @@ class RolloutIT {
     rig.api().delete(budget);
     pool.awaitAll(NEW);
     assertThat(rig.api().find(guarded)).isEmpty();
-    assertThat(Json.text(rig.api().get("/api/v1/namespaces/default/pods/web"), "status", "phase"))
+    assertThat(
+            KubeJson.text(rig.api().get("/api/v1/namespaces/default/pods/web"), "status", "phase"))
         .isEqualTo("Running");
   }
 
   private static String bootIdOf(ScriptedNode node) {
-    return Json.text(rig.api().get(node.path()), "status", "nodeInfo", "bootID");
+    return KubeJson.text(rig.api().get(node.path()), "status", "nodeInfo", "bootID");
   }
 }

@@ -2,11 +2,11 @@ package io.npukit.e2e.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Condition;
 import io.npukit.operator.api.Condition.Truth;
 import io.npukit.operator.api.HostReport;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.api.Part;
 import io.npukit.testkit.host.HostFolder;
@@ -55,7 +55,7 @@ class RuntimeIT {
     rig.awaitReady(node.name(), VERSION);
     String edited = host.runningContainerdConfig();
     assertThat(edited).startsWith(original).contains("runtimes.ascend", PATHS.ascendRuntime());
-    assertThat(Json.text(rig.api().get(CLASS), "handler")).isEqualTo("ascend");
+    assertThat(KubeJson.text(rig.api().get(CLASS), "handler")).isEqualTo("ascend");
 
     FileTime written = Files.getLastModifiedTime(host.path(CONFIG));
     node.killAgent();
@@ -105,9 +105,9 @@ class RuntimeIT {
     assertThat(rig.podHistory())
         .anyMatch(
             pod ->
-                Json.text(pod, "spec", "nodeName").equals(node.name())
-                    && Json.text(pod, "spec", "runtimeClassName").equals("ascend")
-                    && Json.text(pod, "status", "phase").equals("Succeeded"));
+                KubeJson.text(pod, "spec", "nodeName").equals(node.name())
+                    && KubeJson.text(pod, "spec", "runtimeClassName").equals("ascend")
+                    && KubeJson.text(pod, "status", "phase").equals("Succeeded"));
     assertThat(restarts()).isEmpty();
   }
 
@@ -145,7 +145,7 @@ class RuntimeIT {
                 .get(0));
     rig.await(
         "the pod that names the class to run",
-        () -> Json.text(rig.api().get(named), "status", "phase").equals("Running"),
+        () -> KubeJson.text(rig.api().get(named), "status", "phase").equals("Running"),
         node.name());
   }
 

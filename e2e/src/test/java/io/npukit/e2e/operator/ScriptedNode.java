@@ -1,6 +1,7 @@
 package io.npukit.e2e.operator;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Checked;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Discovered;
@@ -178,10 +179,10 @@ public final class ScriptedNode extends SimulatedNode {
         .filter(order -> !isDone(order))
         .ifPresent(order -> outcome = Optional.of(obey(order)));
     JsonObject report = Codec.write(report(spec));
-    JsonObject patch = Json.mergePatch(Json.child(object.get(), "status", "host"), report);
+    JsonObject patch = Json.mergePatch(KubeJson.child(object.get(), "status", "host"), report);
     if (!patch.isEmpty()) {
       // The watch may lag behind our own last write, so the difference is taken anew.
-      JsonObject stored = Json.child(rig.api().get(Kind.NODE.path(name())), "status", "host");
+      JsonObject stored = KubeJson.child(rig.api().get(Kind.NODE.path(name())), "status", "host");
       JsonObject status = Json.object("host", Json.mergePatch(stored, report));
       rig.api().patch(Kind.NODE.statusPath(name()), Json.object("status", status));
     }

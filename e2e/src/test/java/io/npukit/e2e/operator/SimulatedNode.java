@@ -3,6 +3,7 @@ package io.npukit.e2e.operator;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Part;
 import java.time.Duration;
@@ -71,7 +72,7 @@ public abstract class SimulatedNode {
   }
 
   public final boolean isCordoned() {
-    return Json.text(rig.api().get(path()), "spec", "unschedulable").equals("true");
+    return KubeJson.text(rig.api().get(path()), "spec", "unschedulable").equals("true");
   }
 
   public final void setCordoned(boolean cordoned) {
@@ -152,7 +153,7 @@ public abstract class SimulatedNode {
     Map<String, String> all = new HashMap<>(labels);
     all.put("kubernetes.io/os", "linux");
     all.put("kubernetes.io/hostname", name);
-    all.put("kubernetes.io/arch", Json.text(nodeInfo(), "architecture"));
+    all.put("kubernetes.io/arch", KubeJson.text(nodeInfo(), "architecture"));
     reported = status();
     JsonObject metadata = Json.object("name", name, "labels", all);
     rig.api().create("/api/v1/nodes", Json.object("metadata", metadata, "status", reported));
@@ -196,21 +197,21 @@ public abstract class SimulatedNode {
   /** Returns the {@code waiting} state of a container that cannot start. */
   final Optional<JsonObject> obstacle(ContainerSpec container) {
     JsonObject pod = container.pod();
-    String runtimeClass = Json.text(pod, "spec", "runtimeClassName");
+    String runtimeClass = KubeJson.text(pod, "spec", "runtimeClassName");
     String handler =
         runtimeClass.isEmpty()
             ? "runc"
             : rig.api()
                 .find("/apis/node.k8s.io/v1/runtimeclasses/" + runtimeClass)
-                .map(found -> Json.text(found, "handler"))
+                .map(found -> KubeJson.text(found, "handler"))
                 .orElse("absent");
     // A real kubelet gives the cause of these two only in an Event.
     if (!(handler.equals("runc") || hasHandler(handler)) || missingVolume(pod).isPresent()) {
       return Optional.of(Json.object("reason", "ContainerCreating"));
     }
     List<String> secrets =
-        Json.items(pod, "spec", "imagePullSecrets").stream()
-            .map(secret -> Json.text(secret, "name"))
+        KubeJson.items(pod, "spec", "imagePullSecrets").stream()
+            .map(secret -> KubeJson.text(secret, "name"))
             .toList();
     FakeRegistry.Pull pull = new FakeRegistry.Pull(name, container.image(), secrets);
     String message = "failed to resolve reference \"%s\": not found".formatted(container.image());

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import io.npukit.crypto.kubeconfig.TlsIdentity;
 import io.npukit.e2e.metrics.FreePort;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component.State;
 import io.npukit.operator.api.Json;
 import java.io.IOException;
@@ -94,8 +95,9 @@ class WebhookIT {
     rig.api().delete(SECRET);
     rig.await("a new CA in the registration", () -> !authorities().equals(lost));
 
-    assertThat(Json.text(rig.api().get(SECRET), "data", "ca.crt")).isEqualTo(authorities());
-    assertThat(Json.child(rig.api().get(SECRET), "metadata").toString()).doesNotContain("applied");
+    assertThat(KubeJson.text(rig.api().get(SECRET), "data", "ca.crt")).isEqualTo(authorities());
+    assertThat(KubeJson.child(rig.api().get(SECRET), "metadata").toString())
+        .doesNotContain("applied");
     awaitClass("ascend");
   }
 
@@ -110,13 +112,13 @@ class WebhookIT {
 
     assertThat(rig.api().get(SECRET)).isEqualTo(secret);
     assertThat(rig.operator().log())
-        .doesNotContain("PRIVATE KEY", Json.text(secret, "data", "tls.key"));
+        .doesNotContain("PRIVATE KEY", KubeJson.text(secret, "data", "tls.key"));
   }
 
   @Test
   void aCertificateInAFolderIsServedInTheFormThatOlmGivesIt(@TempDir Path folder) throws Exception {
     // The registration and the certificate of the last run stand in for OLM's.
-    Map<String, String> data = Json.texts(rig.api().get(SECRET), "data");
+    Map<String, String> data = KubeJson.texts(rig.api().get(SECRET), "data");
     String chain = new String(Base64.getDecoder().decode(data.get("tls.crt")), UTF_8);
     String pkcs8 = new String(Base64.getDecoder().decode(data.get("tls.key")), UTF_8);
     ECPrivateKey key = (ECPrivateKey) TlsIdentity.read("chain", chain, "key", pkcs8).key();
@@ -143,8 +145,8 @@ class WebhookIT {
   }
 
   private static String authorities() {
-    return Json.text(
-        Json.items(rig.api().get(WEBHOOK), "webhooks").get(0), "clientConfig", "caBundle");
+    return KubeJson.text(
+        KubeJson.items(rig.api().get(WEBHOOK), "webhooks").get(0), "clientConfig", "caBundle");
   }
 
   /** The API server learns of a registration, and the webhook of its settings, a moment later. */
@@ -163,6 +165,6 @@ class WebhookIT {
                 Api.unless(
                     403,
                     () -> rig.api().create("/api/v1/namespaces/default/pods?dryRun=All", pod)));
-    return Json.text(admitted, "spec", "runtimeClassName");
+    return KubeJson.text(admitted, "spec", "runtimeClassName");
   }
 }

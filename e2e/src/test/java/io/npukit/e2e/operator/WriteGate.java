@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import io.npukit.crypto.kubeconfig.TlsIdentity;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import io.npukit.testkit.plugin.PluginProcess;
 import java.io.IOException;
@@ -102,8 +103,8 @@ final class WriteGate implements AutoCloseable {
               .getAsJsonObject();
       JsonObject request = review.remove("request").getAsJsonObject();
       asked = true;
-      boolean allowed = Json.text(request, "dryRun").equals("true") || admits.test(request);
-      review.add("response", Json.object("uid", Json.text(request, "uid"), "allowed", allowed));
+      boolean allowed = KubeJson.text(request, "dryRun").equals("true") || admits.test(request);
+      review.add("response", Json.object("uid", KubeJson.text(request, "uid"), "allowed", allowed));
       byte[] answer = review.toString().getBytes(UTF_8);
       exchange.getResponseHeaders().set("Content-Type", "application/json");
       exchange.sendResponseHeaders(200, answer.length);

@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonParser;
 import io.npukit.e2e.metrics.FreePort;
 import io.npukit.e2e.operator.OperatorRig;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
-import io.npukit.operator.api.Json;
 import io.npukit.testkit.plugin.PluginProcess;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -132,9 +132,9 @@ class OperatorReleaseIT {
     String sbom = Files.readString(home.resolve("lib/" + jar + ".cdx.json"));
     List<String> words = List.of(Files.readString(home.resolve("NOTICE")).split("[\\s(),]+", -1));
 
-    assertThat(Json.items(JsonParser.parseString(sbom), "components"))
-        .noneMatch(component -> Json.text(component, "name").equals("npu-testkit"))
-        .map(component -> Json.text(component, "group"))
+    assertThat(KubeJson.items(JsonParser.parseString(sbom), "components"))
+        .noneMatch(component -> KubeJson.text(component, "name").equals("npu-testkit"))
+        .map(component -> KubeJson.text(component, "group"))
         .filteredOn(group -> !group.equals("io.npukit"))
         .isNotEmpty()
         .isSubsetOf(words);

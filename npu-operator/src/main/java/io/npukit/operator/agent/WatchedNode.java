@@ -4,6 +4,7 @@ import com.google.gson.JsonObject;
 import io.npukit.kube.Backoff;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.HostReport;
@@ -135,6 +136,6 @@ final class WatchedNode implements NodeObject, Watch.Listener {
   }
 
   private static JsonObject hostOf(JsonObject node) {
-    return Json.child(node, "status", "host");
+    return KubeJson.child(node, "status", "host");
   }
 }

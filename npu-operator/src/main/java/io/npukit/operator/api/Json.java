@@ -5,47 +5,13 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import java.util.List;
+import io.npukit.kube.KubeJson;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Reads and builds the JSON trees of Kubernetes' own objects. What is absent reads as empty. */
+/** Builds the JSON trees of Kubernetes' own objects, and patches between them. */
 public final class Json {
   private Json() {}
-
-  /** Returns the element at a path of field names, or JSON's null. */
-  public static JsonElement at(JsonElement root, String... path) {
-    JsonElement here = root;
-    for (String name : path) {
-      here =
-          here instanceof JsonObject object && object.has(name)
-              ? object.get(name)
-              : JsonNull.INSTANCE;
-    }
-    return here;
-  }
-
-  /** Returns a string, a number or a Boolean as text. */
-  public static String text(JsonElement root, String... path) {
-    return at(root, path) instanceof JsonPrimitive value ? value.getAsString() : "";
-  }
-
-  /** Returns the items of a list. */
-  public static List<JsonElement> items(JsonElement root, String... path) {
-    return at(root, path) instanceof JsonArray array ? array.asList() : List.of();
-  }
-
-  /** Returns an object, which is part of {@code root} unless it was absent. */
-  public static JsonObject child(JsonElement root, String... path) {
-    return at(root, path) instanceof JsonObject object ? object : new JsonObject();
-  }
-
-  /** Returns a map of texts, such as labels, sorted by key. */
-  public static Map<String, String> texts(JsonElement root, String... path) {
-    Map<String, String> texts = new TreeMap<>();
-    child(root, path).asMap().forEach((key, value) -> texts.put(key, text(value)));
-    return texts;
-  }
 
   /** Builds an object from names and values in turn. A value may be a tree, list, map or record. */
   public static JsonObject object(Object... namesAndValues) {
@@ -63,7 +29,7 @@ public final class Json {
         .filter(name -> !to.has(name))
         .forEach(name -> patch.add(name, JsonNull.INSTANCE));
     for (Map.Entry<String, JsonElement> field : to.entrySet()) {
-      JsonElement old = at(from, field.getKey());
+      JsonElement old = KubeJson.at(from, field.getKey());
       if (!old.equals(field.getValue())) {
         patch.add(
             field.getKey(),

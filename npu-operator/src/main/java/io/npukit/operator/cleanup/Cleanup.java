@@ -3,8 +3,8 @@ package io.npukit.operator.cleanup;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Operation;
 import io.npukit.operator.cleanup.Survey.Item;
 import io.npukit.operator.workloads.Calls;
@@ -83,7 +83,7 @@ final class Cleanup {
   private List<String> pass() throws KubeException, UnfinishedException {
     List<Item> busy =
         survey.npuNodes().stream()
-            .filter(node -> Json.at(node.object(), "status", "operation").isJsonObject())
+            .filter(node -> KubeJson.at(node.object(), "status", "operation").isJsonObject())
             .toList();
     // Asked on each pass, since an install may have been ordered just as the pools went.
     refuseIfChanged(busy);
@@ -111,7 +111,7 @@ final class Cleanup {
         busy.stream()
             .filter(
                 node ->
-                    Json.text(node.object(), "status", "operation", "reach")
+                    KubeJson.text(node.object(), "status", "operation", "reach")
                         .equals(Codec.word(Operation.Reach.CHANGED)))
             .map(Item::name)
             .toList();
@@ -137,7 +137,7 @@ final class Cleanup {
    */
   private boolean isWorthWaitingFor(Item pod, Set<String> livingNodes) {
     return !Ownership.isEnding(pod.object())
-        || (!force && livingNodes.contains(Json.text(pod.object(), "spec", "nodeName")));
+        || (!force && livingNodes.contains(KubeJson.text(pod.object(), "spec", "nodeName")));
   }
 
   private void delete(List<Item> items, List<String> left) throws KubeException {

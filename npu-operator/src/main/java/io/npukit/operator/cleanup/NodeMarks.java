@@ -4,7 +4,7 @@ import static io.npukit.operator.api.Json.object;
 
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Taints;
 import java.util.List;
@@ -24,11 +24,11 @@ final class NodeMarks {
   static Optional<JsonObject> removal(JsonObject node) {
     JsonObject labels = new JsonObject();
     LABELS.stream()
-        .filter(Json.child(node, "metadata", "labels")::has)
+        .filter(KubeJson.child(node, "metadata", "labels")::has)
         .forEach(label -> labels.add(label, JsonNull.INSTANCE));
     JsonObject metadata = object("labels", labels);
     JsonObject spec = new JsonObject();
-    if (Json.child(node, "metadata", "annotations").has(Names.CORDONED)) {
+    if (KubeJson.child(node, "metadata", "annotations").has(Names.CORDONED)) {
       metadata.add("annotations", object(Names.CORDONED, JsonNull.INSTANCE));
       spec.add("unschedulable", JsonNull.INSTANCE);
     }
@@ -39,13 +39,15 @@ final class NodeMarks {
       return labels.isEmpty() ? Optional.empty() : Optional.of(object("metadata", metadata));
     }
     // In the meantime the cordon may have become an admin's, or a taint may have come.
-    metadata.addProperty("resourceVersion", Json.text(node, "metadata", "resourceVersion"));
+    metadata.addProperty("resourceVersion", KubeJson.text(node, "metadata", "resourceVersion"));
     return Optional.of(object("metadata", metadata, "spec", spec));
   }
 
   static boolean isReady(JsonObject node) {
-    return Json.items(node, "status", "conditions").stream()
+    return KubeJson.items(node, "status", "conditions").stream()
         .anyMatch(
-            it -> Json.text(it, "type").equals("Ready") && Json.text(it, "status").equals("True"));
+            it ->
+                KubeJson.text(it, "type").equals("Ready")
+                    && KubeJson.text(it, "status").equals("True"));
   }
 }

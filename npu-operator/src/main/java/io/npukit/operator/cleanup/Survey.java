@@ -6,7 +6,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
@@ -35,11 +35,11 @@ record Survey(KubeClient client, String namespace) {
    */
   record Item(String title, String path, JsonObject object) {
     String name() {
-      return Json.text(object, "metadata", "name");
+      return KubeJson.text(object, "metadata", "name");
     }
 
     String uid() {
-      return Json.text(object, "metadata", "uid");
+      return KubeJson.text(object, "metadata", "uid");
     }
   }
 
@@ -76,7 +76,8 @@ record Survey(KubeClient client, String namespace) {
   List<String> claimants() throws KubeException {
     Set<String> served =
         nodes().stream()
-            .filter(node -> !Json.text(node.object(), "metadata", "labels", Names.PLUGIN).isEmpty())
+            .filter(
+                node -> !KubeJson.text(node.object(), "metadata", "labels", Names.PLUGIN).isEmpty())
             .map(Item::name)
             .collect(Collectors.toSet());
     if (served.isEmpty()) {
@@ -117,7 +118,7 @@ record Survey(KubeClient client, String namespace) {
         .filter(
             item ->
                 isDiscovery(item)
-                    && Json.items(item.object(), "metadata", "ownerReferences").isEmpty())
+                    && KubeJson.items(item.object(), "metadata", "ownerReferences").isEmpty())
         .forEach(items::add);
     items.addAll(named("Secret", Resource.SECRETS, namespace, Webhook.NAME));
     one("Lease", new Resource("coordination.k8s.io/v1", "leases"), "npukit-operator")
@@ -126,7 +127,7 @@ record Survey(KubeClient client, String namespace) {
   }
 
   private static boolean isDiscovery(Item item) {
-    return Json.text(item.object(), "metadata", "labels", Names.COMPONENT)
+    return KubeJson.text(item.object(), "metadata", "labels", Names.COMPONENT)
         .equals(Part.DISCOVERY.word());
   }
 
@@ -170,30 +171,32 @@ record Survey(KubeClient client, String namespace) {
   }
 
   private static Item item(String kind, Resource resource, JsonObject found) {
-    return new Item(kind + " " + Json.text(found, "metadata", "name"), resource.path(found), found);
+    return new Item(
+        kind + " " + KubeJson.text(found, "metadata", "name"), resource.path(found), found);
   }
 
   /** A large cluster's nodes and pods would not fit the heap whole. */
   private static JsonObject trim(JsonObject whole) {
-    JsonObject metadata = Json.child(whole, "metadata");
+    JsonObject metadata = KubeJson.child(whole, "metadata");
     metadata.remove("managedFields");
-    Json.child(metadata, "annotations").keySet().retainAll(Set.of(Names.CORDONED));
-    Json.child(metadata, "labels")
+    KubeJson.child(metadata, "annotations").keySet().retainAll(Set.of(Names.CORDONED));
+    KubeJson.child(metadata, "labels")
         .keySet()
         .removeIf(key -> !key.contains("npukit.io/") && !key.startsWith("app.kubernetes.io/"));
     List<JsonElement> readiness =
-        Json.items(whole, "status", "conditions").stream()
-            .filter(it -> Json.text(it, "type").equals("Ready"))
+        KubeJson.items(whole, "status", "conditions").stream()
+            .filter(it -> KubeJson.text(it, "type").equals("Ready"))
             .toList();
     return object(
         "metadata", metadata,
         "spec",
             object(
                 "nodeName",
-                Json.text(whole, "spec", "nodeName"),
+                KubeJson.text(whole, "spec", "nodeName"),
                 "taints",
-                Json.items(whole, "spec", "taints")),
+                KubeJson.items(whole, "spec", "taints")),
         "status",
-            object("operation", Json.at(whole, "status", "operation"), "conditions", readiness));
+            object(
+                "operation", KubeJson.at(whole, "status", "operation"), "conditions", readiness));
   }
 }

@@ -2,8 +2,8 @@ package io.npukit.operator.control;
 
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
-import io.npukit.operator.api.Json;
 import java.time.DateTimeException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -178,11 +178,13 @@ final class Cache<T> implements Watch.Listener {
   }
 
   private static String keyOf(JsonObject object) {
-    return Json.text(object, "metadata", "namespace") + "/" + Json.text(object, "metadata", "name");
+    return KubeJson.text(object, "metadata", "namespace")
+        + "/"
+        + KubeJson.text(object, "metadata", "name");
   }
 
   /** Versions of one resource are rising numbers on every conformant API server. */
   private static long versionOf(JsonObject object) {
-    return Long.parseLong(Json.text(object, "metadata", "resourceVersion"));
+    return Long.parseLong(KubeJson.text(object, "metadata", "resourceVersion"));
   }
 }

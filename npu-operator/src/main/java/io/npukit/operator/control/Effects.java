@@ -4,6 +4,7 @@ import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Installation;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
@@ -47,7 +48,7 @@ final class Effects {
     JsonObject patch = labelling(wishes.labels());
     if (wishes.cordon() != Wishes.Cordon.LEAVE) {
       boolean set = wishes.cordon() == Wishes.Cordon.SET;
-      JsonObject metadata = Json.child(patch, "metadata");
+      JsonObject metadata = KubeJson.child(patch, "metadata");
       metadata.addProperty("resourceVersion", nodeVersion);
       metadata.add("annotations", Json.object(Names.CORDONED, set ? "true" : JsonNull.INSTANCE));
       patch.add("spec", Json.object("unschedulable", set ? true : JsonNull.INSTANCE));
@@ -74,7 +75,7 @@ final class Effects {
           node,
           Json.object(
               "metadata",
-              Json.object("resourceVersion", Json.text(now, "metadata", "resourceVersion")),
+              Json.object("resourceVersion", KubeJson.text(now, "metadata", "resourceVersion")),
               "spec",
               Json.object("taints", Taints.of(now, wanted.get()))));
     }

@@ -6,6 +6,7 @@ import io.kubernetes.client.extended.leaderelection.Lock;
 import io.kubernetes.client.openapi.ApiException;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -51,8 +52,8 @@ final class LeaseLock implements Lock {
     } catch (KubeException e) {
       throw new ApiException(e.status().orElse(0), String.valueOf(e.getMessage()));
     }
-    metadata = Json.child(lease, "metadata");
-    return recordOf(Json.child(lease, "spec"));
+    metadata = KubeJson.child(lease, "metadata");
+    return recordOf(KubeJson.child(lease, "spec"));
   }
 
   @Override
@@ -83,7 +84,7 @@ final class LeaseLock implements Lock {
     try {
       JsonObject stored =
           create ? client.create(collection, lease) : client.replace(describe(), lease);
-      metadata = Json.child(stored, "metadata");
+      metadata = KubeJson.child(stored, "metadata");
       renewedAt = Optional.of(began).filter(any -> identity.equals(record.getHolderIdentity()));
       return true;
     } catch (KubeException e) {
@@ -96,13 +97,13 @@ final class LeaseLock implements Lock {
 
   /** The elector takes a Lease at once only if its holder is null, and waits out an empty one. */
   static LeaderElectionRecord recordOf(JsonObject spec) {
-    String holder = Json.text(spec, "holderIdentity");
+    String holder = KubeJson.text(spec, "holderIdentity");
     return new LeaderElectionRecord(
         holder.isEmpty() ? null : holder,
-        Integer.parseInt("0" + Json.text(spec, "leaseDurationSeconds")),
-        date(Json.text(spec, "acquireTime")),
-        date(Json.text(spec, "renewTime")),
-        Integer.parseInt("0" + Json.text(spec, "leaseTransitions")));
+        Integer.parseInt("0" + KubeJson.text(spec, "leaseDurationSeconds")),
+        date(KubeJson.text(spec, "acquireTime")),
+        date(KubeJson.text(spec, "renewTime")),
+        Integer.parseInt("0" + KubeJson.text(spec, "leaseTransitions")));
   }
 
   /** The record with which the elector gives a Lease up has neither a holder nor times. */

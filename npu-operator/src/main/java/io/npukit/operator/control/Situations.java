@@ -3,8 +3,8 @@ package io.npukit.operator.control;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.NpuNode;
@@ -103,7 +103,7 @@ final class Situations {
                 NodeFacts.of(node.get()),
                 Codec.read(record.get(), NpuNode.class),
                 claims.ask(name, pods)),
-            Json.text(node.get(), "metadata", "resourceVersion")));
+            KubeJson.text(node.get(), "metadata", "resourceVersion")));
   }
 
   private JsonObject unlessOfNoInterest(JsonObject pod) {

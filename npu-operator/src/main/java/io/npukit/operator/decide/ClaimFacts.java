@@ -1,7 +1,7 @@
 package io.npukit.operator.decide;
 
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Names;
 import java.util.Optional;
 import java.util.Set;
@@ -16,15 +16,15 @@ import java.util.stream.Collectors;
 public record ClaimFacts(boolean npus, Set<String> users) {
   /** Reads a claim, unless it has no allocation. */
   public static Optional<ClaimFacts> of(JsonObject claim) {
-    if (!Json.at(claim, "status", "allocation").isJsonObject()) {
+    if (!KubeJson.at(claim, "status", "allocation").isJsonObject()) {
       return Optional.empty();
     }
     return Optional.of(
         new ClaimFacts(
-            Json.items(claim, "status", "allocation", "devices", "results").stream()
-                .anyMatch(result -> Json.text(result, "driver").equals(Names.DRA_DRIVER)),
-            Json.items(claim, "status", "reservedFor").stream()
-                .map(user -> Json.text(user, "uid"))
+            KubeJson.items(claim, "status", "allocation", "devices", "results").stream()
+                .anyMatch(result -> KubeJson.text(result, "driver").equals(Names.DRA_DRIVER)),
+            KubeJson.items(claim, "status", "reservedFor").stream()
+                .map(user -> KubeJson.text(user, "uid"))
                 .collect(Collectors.toUnmodifiableSet())));
   }
 }

@@ -1,7 +1,7 @@
 package io.npukit.operator.decide;
 
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Taints;
 import java.util.Map;
@@ -29,15 +29,16 @@ public record NodeFacts(
     String hamiHandshake) {
   /** Reads a Node. */
   public static NodeFacts of(JsonObject node) {
-    Map<String, String> annotations = Json.texts(node, "metadata", "annotations");
+    Map<String, String> annotations = KubeJson.texts(node, "metadata", "annotations");
     return new NodeFacts(
-        Json.text(node, "metadata", "name"),
-        Json.text(node, "metadata", "uid"),
-        Json.texts(node, "metadata", "labels"),
-        Json.text(node, "status", "nodeInfo", "bootID"),
-        Json.text(node, "status", "nodeInfo", "containerRuntimeVersion").replaceFirst(":.*", ""),
+        KubeJson.text(node, "metadata", "name"),
+        KubeJson.text(node, "metadata", "uid"),
+        KubeJson.texts(node, "metadata", "labels"),
+        KubeJson.text(node, "status", "nodeInfo", "bootID"),
+        KubeJson.text(node, "status", "nodeInfo", "containerRuntimeVersion")
+            .replaceFirst(":.*", ""),
         PodFacts.isReady(node),
-        Json.text(node, "spec", "unschedulable").equals("true"),
+        KubeJson.text(node, "spec", "unschedulable").equals("true"),
         annotations.containsKey(Names.CORDONED),
         Taints.hasOurs(node),
         handshake(annotations));

@@ -2,7 +2,7 @@ package io.npukit.operator.decide;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +27,12 @@ public record PodClaims(List<String> names, Use use) {
 
   static PodClaims of(JsonObject pod) {
     List<String> names = new ArrayList<>();
-    for (JsonElement wish : Json.items(pod, "spec", "resourceClaims")) {
-      nameOf(wish, Json.items(pod, "status", "resourceClaimStatuses")).ifPresent(names::add);
+    for (JsonElement wish : KubeJson.items(pod, "spec", "resourceClaims")) {
+      nameOf(wish, KubeJson.items(pod, "status", "resourceClaimStatuses")).ifPresent(names::add);
     }
     // The scheduler makes this one for an extended resource that a DeviceClass serves.
-    String implied = Json.text(pod, "status", "extendedResourceClaimStatus", "resourceClaimName");
+    String implied =
+        KubeJson.text(pod, "status", "extendedResourceClaimStatus", "resourceClaimName");
     if (!implied.isEmpty()) {
       names.add(implied);
     }
@@ -48,11 +49,11 @@ public record PodClaims(List<String> names, Use use) {
 
   /** A status without a name says that the template needed no claim. */
   private static Optional<String> nameOf(JsonElement wish, List<JsonElement> statuses) {
-    String shared = Json.text(wish, "resourceClaimName");
+    String shared = KubeJson.text(wish, "resourceClaimName");
     Optional<String> made =
         statuses.stream()
-            .filter(status -> Json.text(status, "name").equals(Json.text(wish, "name")))
-            .map(status -> Json.text(status, "resourceClaimName"))
+            .filter(status -> KubeJson.text(status, "name").equals(KubeJson.text(wish, "name")))
+            .map(status -> KubeJson.text(status, "resourceClaimName"))
             .findFirst();
     return made.isEmpty() || !shared.isEmpty()
         ? Optional.of(shared)

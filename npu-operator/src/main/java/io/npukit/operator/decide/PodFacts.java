@@ -4,8 +4,8 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
 import java.time.Instant;
@@ -52,12 +52,12 @@ public record PodFacts(
    * @param ownNamespace the operator's. Its labels mean nothing in any other.
    */
   public static Optional<PodFacts> of(JsonObject pod, String ownNamespace) {
-    String node = Json.text(pod, "spec", "nodeName");
-    String namespace = Json.text(pod, "metadata", "namespace");
-    Map<String, String> labels = Json.texts(pod, "metadata", "labels");
+    String node = KubeJson.text(pod, "spec", "nodeName");
+    String namespace = KubeJson.text(pod, "metadata", "namespace");
+    Map<String, String> labels = KubeJson.texts(pod, "metadata", "labels");
     Optional<Part> part = namespace.equals(ownNamespace) ? part(labels) : Optional.empty();
     String daemonSet = owner(pod, "DaemonSet");
-    List<String> images = containers(pod).map(each -> Json.text(each, "image")).toList();
+    List<String> images = containers(pod).map(each -> KubeJson.text(each, "image")).toList();
     Optional<Rival> rival = part.isEmpty() ? Rival.of(labels, daemonSet, images) : Optional.empty();
     List<String> resources = resources(pod);
     PodClaims claims = PodClaims.of(pod);
@@ -68,8 +68,8 @@ public record PodFacts(
     return Optional.of(
         new PodFacts(
             namespace,
-            Json.text(pod, "metadata", "name"),
-            Json.text(pod, "metadata", "uid"),
+            KubeJson.text(pod, "metadata", "name"),
+            KubeJson.text(pod, "metadata", "uid"),
             node,
             part,
             labels.getOrDefault(Names.POOL, ""),
@@ -78,10 +78,10 @@ public record PodFacts(
             claims,
             daemonSet,
             !daemonSet.isEmpty() || !owner(pod, "Node").isEmpty(),
-            Json.text(pod, "status", "phase"),
-            !Json.text(pod, "metadata", "deletionTimestamp").isEmpty(),
+            KubeJson.text(pod, "status", "phase"),
+            !KubeJson.text(pod, "metadata", "deletionTimestamp").isEmpty(),
             isReady(pod),
-            Instant.parse(Json.text(pod, "metadata", "creationTimestamp")),
+            Instant.parse(KubeJson.text(pod, "metadata", "creationTimestamp")),
             part.isPresent() ? ofContainers(pod, "terminated", "message") : "",
             part.isPresent() ? ofContainers(pod, "waiting", "reason") : ""));
   }
@@ -148,11 +148,11 @@ public record PodFacts(
   }
 
   static boolean isReady(JsonObject podOrNode) {
-    return Json.items(podOrNode, "status", "conditions").stream()
+    return KubeJson.items(podOrNode, "status", "conditions").stream()
         .anyMatch(
             condition ->
-                Json.text(condition, "type").equals("Ready")
-                    && Json.text(condition, "status").equals("True"));
+                KubeJson.text(condition, "type").equals("Ready")
+                    && KubeJson.text(condition, "status").equals("True"));
   }
 
   private static Optional<Part> part(Map<String, String> labels) {
@@ -163,9 +163,9 @@ public record PodFacts(
   }
 
   private static String owner(JsonObject pod, String kind) {
-    return Json.items(pod, "metadata", "ownerReferences").stream()
-        .filter(owner -> Json.text(owner, "kind").equals(kind))
-        .map(owner -> Json.text(owner, "name"))
+    return KubeJson.items(pod, "metadata", "ownerReferences").stream()
+        .filter(owner -> KubeJson.text(owner, "kind").equals(kind))
+        .map(owner -> KubeJson.text(owner, "name"))
         .findFirst()
         .orElse("");
   }
@@ -175,7 +175,8 @@ public record PodFacts(
         .flatMap(
             container ->
                 Stream.of("requests", "limits")
-                    .flatMap(kind -> Json.texts(container, "resources", kind).entrySet().stream()))
+                    .flatMap(
+                        kind -> KubeJson.texts(container, "resources", kind).entrySet().stream()))
         .filter(amount -> amount.getKey().contains("/") && !amount.getValue().equals("0"))
         .map(Map.Entry::getKey)
         .distinct()
@@ -184,13 +185,13 @@ public record PodFacts(
 
   private static Stream<JsonElement> containers(JsonObject pod) {
     return Stream.of("initContainers", "containers")
-        .flatMap(kind -> Json.items(pod, "spec", kind).stream());
+        .flatMap(kind -> KubeJson.items(pod, "spec", kind).stream());
   }
 
   private static String ofContainers(JsonObject pod, String state, String field) {
     return Stream.of("initContainerStatuses", "containerStatuses")
-        .flatMap(kind -> Json.items(pod, "status", kind).stream())
-        .map(status -> Json.text(status, "state", state, field))
+        .flatMap(kind -> KubeJson.items(pod, "status", kind).stream())
+        .map(status -> KubeJson.text(status, "state", state, field))
         .filter(text -> !text.isEmpty())
         .findFirst()
         .orElse("");

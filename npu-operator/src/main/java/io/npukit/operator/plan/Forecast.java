@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Blocker;
 import io.npukit.operator.api.Installation;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.api.NpuPool;
 import io.npukit.operator.api.Step;
@@ -176,7 +176,7 @@ final class Forecast {
     Map<String, JsonElement> templates = new TreeMap<>();
     for (JsonObject set :
         WantedDaemonSets.of(installation, policies.settings(), policies.pools())) {
-      templates.put(Json.text(set, "metadata", "name"), Json.at(set, "spec", "template"));
+      templates.put(KubeJson.text(set, "metadata", "name"), KubeJson.at(set, "spec", "template"));
     }
     return templates;
   }

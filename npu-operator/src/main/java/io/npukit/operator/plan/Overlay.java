@@ -4,7 +4,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import java.util.Set;
 
 /** What {@code kubectl apply} makes of a live resource. Pure. */
@@ -33,15 +33,16 @@ final class Overlay {
         .asMap()
         .forEach(
             (name, value) ->
-                result.add(name, merged(Json.child(live, name), Json.child(last, name), value)));
+                result.add(
+                    name, merged(KubeJson.child(live, name), KubeJson.child(last, name), value)));
     result.entrySet().removeIf(field -> field.getValue().isJsonNull());
     return result;
   }
 
   private static JsonObject lastApplied(JsonObject live) {
     try {
-      return Json.child(
-          JsonParser.parseString(Json.text(live, "metadata", "annotations", LAST_APPLIED)));
+      return KubeJson.child(
+          JsonParser.parseString(KubeJson.text(live, "metadata", "annotations", LAST_APPLIED)));
     } catch (JsonParseException e) {
       return new JsonObject();
     }

@@ -2,6 +2,7 @@ package io.npukit.operator.plan;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
@@ -109,22 +110,22 @@ public final class Proposal {
   }
 
   private static Stream<JsonElement> items(JsonElement document) {
-    return Json.text(document, "kind").endsWith("List")
-        ? Json.items(document, "items").stream()
+    return KubeJson.text(document, "kind").endsWith("List")
+        ? KubeJson.items(document, "items").stream()
         : Stream.of(document);
   }
 
   private void add(String file, JsonElement object) {
-    String kind = Json.text(object, "kind");
-    String apiVersion = Json.text(object, "apiVersion");
-    String place = file + ": " + title(kind, Json.text(object, "metadata", "name"));
+    String kind = KubeJson.text(object, "kind");
+    String apiVersion = KubeJson.text(object, "apiVersion");
+    String place = file + ": " + title(kind, KubeJson.text(object, "metadata", "name"));
     if (kind.isEmpty() || apiVersion.isEmpty()) {
       refuse(file, "A document lacks kind or apiVersion. Each must be one Kubernetes resource.");
     } else if (kind.equals(Kind.POOL.title()) || kind.equals(Kind.CLUSTER.title())) {
       if (!apiVersion.equals(Kind.API_VERSION)) {
         refuse(place, "apiVersion is not known. Write " + Kind.API_VERSION + ".");
       }
-      add(place, kind.equals(Kind.POOL.title()) ? Kind.POOL : Kind.CLUSTER, Json.child(object));
+      add(place, kind.equals(Kind.POOL.title()) ? Kind.POOL : Kind.CLUSTER, KubeJson.child(object));
     } else if (apiVersion.startsWith("npukit.io")
         || kind.toLowerCase(Locale.ROOT).startsWith("npupool")) {
       refuse(place, "kind is not one that admins write. Write NPUPool or NPUCluster.");
@@ -136,9 +137,10 @@ public final class Proposal {
   private void add(String place, Kind kind, JsonObject object) {
     Shape shape = new Shape();
     shape.onlyFields("", object, TOP);
-    shape.onlyFields("metadata.", Json.child(object, "metadata"), METADATA);
+    shape.onlyFields("metadata.", KubeJson.child(object, "metadata"), METADATA);
     String name =
-        Json.text(shape.sound("metadata.name", Json.at(object, "metadata", "name"), String.class));
+        KubeJson.text(
+            shape.sound("metadata.name", KubeJson.at(object, "metadata", "name"), String.class));
     JsonObject body = Json.object("metadata", Json.object("name", name));
     if (object.has("spec")) {
       Class<?> type = kind == Kind.POOL ? NpuPool.Spec.class : NpuCluster.Spec.class;

@@ -1,8 +1,8 @@
 package io.npukit.operator.plan;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.api.NpuPool;
@@ -25,7 +25,7 @@ record Resources(Map<String, JsonObject> pools, Map<String, JsonObject> clusters
   Resources withoutWindows() {
     Map<String, JsonObject> open = new TreeMap<>();
     clusters.forEach((name, cluster) -> open.put(name, cluster.deepCopy()));
-    open.values().forEach(each -> Json.child(each, "spec", "rebootBudget").remove("windows"));
+    open.values().forEach(each -> KubeJson.child(each, "spec", "rebootBudget").remove("windows"));
     return new Resources(pools, open);
   }
 }

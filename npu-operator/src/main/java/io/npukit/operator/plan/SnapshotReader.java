@@ -4,9 +4,9 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Installation;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.NpuNode;
@@ -66,7 +66,7 @@ final class SnapshotReader {
                     pod -> {
                       pods.put(pod.id(), pod);
                       if (!pod.daemonSet().isEmpty()
-                          && Json.child(object, "spec", "nodeSelector").has(Names.DRIVER)) {
+                          && KubeJson.child(object, "spec", "nodeSelector").has(Names.DRIVER)) {
                         followers.add(pod.id());
                       }
                     }));
@@ -99,7 +99,7 @@ final class SnapshotReader {
       list(
           DEPLOYMENTS,
           "deployments in all namespaces",
-          object -> found.put(Json.text(object, "metadata", "namespace"), object));
+          object -> found.put(KubeJson.text(object, "metadata", "namespace"), object));
     }
     hints.namespace().ifPresent(namespace -> found.keySet().retainAll(Set.of(namespace)));
     if (found.size() > 1) {
@@ -122,8 +122,8 @@ final class SnapshotReader {
   }
 
   private static Optional<String> image(JsonObject deployment) {
-    return Json.items(deployment, "spec", "template", "spec", "containers").stream()
-        .flatMap(container -> Json.items(container, "args").stream())
+    return KubeJson.items(deployment, "spec", "template", "spec", "containers").stream()
+        .flatMap(container -> KubeJson.items(container, "args").stream())
         .map(JsonElement::getAsString)
         .filter(argument -> argument.matches("--?image=.+"))
         .map(argument -> argument.substring(argument.indexOf('=') + 1))
@@ -163,6 +163,6 @@ final class SnapshotReader {
   }
 
   private static String name(JsonObject object) {
-    return Json.text(object, "metadata", "name");
+    return KubeJson.text(object, "metadata", "name");
   }
 }

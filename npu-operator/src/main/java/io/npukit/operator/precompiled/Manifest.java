@@ -6,11 +6,11 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.npukit.command.flags.UserText;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Blocker;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Driver;
 import io.npukit.operator.api.HostReport.Machine;
-import io.npukit.operator.api.Json;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -34,10 +34,10 @@ public record Manifest(
   static Manifest parse(byte[] json) throws IOException {
     try {
       JsonObject object = JsonParser.parseString(new String(json, UTF_8)).getAsJsonObject();
-      if (!Json.text(object, "format").equals(Integer.toString(FORMAT))) {
+      if (!KubeJson.text(object, "format").equals(Integer.toString(FORMAT))) {
         throw new IOException(
             "The package has the format %s, and this release reads %d. Pack it again with this release."
-                .formatted(UserText.show(Json.text(object, "format")), FORMAT));
+                .formatted(UserText.show(KubeJson.text(object, "format")), FORMAT));
       }
       return Codec.read(object, Manifest.class).checked();
     } catch (JsonParseException | IllegalStateException | IllegalArgumentException e) {

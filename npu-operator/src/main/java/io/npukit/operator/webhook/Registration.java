@@ -6,9 +6,9 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
 import io.npukit.operator.api.Component;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.workloads.Alarm;
@@ -123,7 +123,7 @@ final class Registration implements AutoCloseable {
     JsonObject metadata =
         object(
             "resourceVersion",
-            Json.text(live.get(), "metadata", "resourceVersion"),
+            KubeJson.text(live.get(), "metadata", "resourceVersion"),
             "ownerReferences",
             owners(secret));
     return client.mergePatch(
@@ -131,7 +131,7 @@ final class Registration implements AutoCloseable {
   }
 
   private static List<JsonElement> owners(JsonObject object) {
-    return Json.items(object, "metadata", "ownerReferences");
+    return KubeJson.items(object, "metadata", "ownerReferences");
   }
 
   private boolean isSynced() {

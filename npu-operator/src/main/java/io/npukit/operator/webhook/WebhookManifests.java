@@ -4,7 +4,7 @@ import static io.npukit.operator.api.Json.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.workloads.Ownership;
 import io.npukit.operator.workloads.Resource;
 import java.util.Base64;
@@ -53,7 +53,7 @@ record WebhookManifests(String namespace, Webhook.Settings settings, List<JsonOb
 
   static Map<String, String> texts(JsonObject secret) {
     Map<String, String> texts = new TreeMap<>();
-    Json.texts(secret, "data")
+    KubeJson.texts(secret, "data")
         .forEach(
             (name, data) -> texts.put(name, new String(Base64.getDecoder().decode(data), UTF_8)));
     return texts;

@@ -5,8 +5,8 @@ import static io.npukit.operator.api.Json.object;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
-import io.npukit.operator.api.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -46,11 +46,11 @@ public final class Applier {
   /** Makes an object as wanted, judging by the mirror of its collection. */
   public Outcome apply(Resource resource, Mirror mirror, JsonObject wanted) {
     String path = resource.path(wanted);
-    String title = Json.text(wanted, "kind") + " " + Mirror.key(wanted);
+    String title = KubeJson.text(wanted, "kind") + " " + Mirror.key(wanted);
     long mark = mirror.mark();
     Optional<JsonObject> live = mirror.find(wanted);
     if (live.isEmpty()) {
-      String collection = resource.in(Json.text(wanted, "metadata", "namespace"));
+      String collection = resource.in(KubeJson.text(wanted, "metadata", "namespace"));
       return attempt(
           "create " + title,
           path,
@@ -90,7 +90,7 @@ public final class Applier {
       failures.remove(path);
       return new Outcome.Done();
     }
-    String uid = Json.text(live.get(), "metadata", "uid");
+    String uid = KubeJson.text(live.get(), "metadata", "uid");
     return attempt(
         "delete %s %s".formatted(resource.plural(), Mirror.key(namesake)),
         path,
@@ -103,7 +103,7 @@ public final class Applier {
 
   private static Optional<Repair> repair(JsonObject live, JsonObject wanted) {
     return Drift.repair(live, wanted)
-        .map(patch -> new Repair(Json.text(live, "metadata", "generation"), patch));
+        .map(patch -> new Repair(KubeJson.text(live, "metadata", "generation"), patch));
   }
 
   private void stored(String path, Mirror mirror, long mark, JsonObject wanted, JsonObject stored) {

@@ -3,11 +3,11 @@ package io.npukit.operator.workloads;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
 import io.npukit.operator.api.Codec;
 import io.npukit.operator.api.Component;
 import io.npukit.operator.api.Installation;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.api.NpuPool;
@@ -164,7 +164,7 @@ public final class Components implements AutoCloseable {
       JsonObject daemonSet = PluginManifest.daemonSet(pool, installation, cluster);
       if (claimed || classes.isPresent()) {
         // The garbage collector would take it away from the claims as soon as the pool is deleted.
-        Json.child(daemonSet, "metadata").remove("ownerReferences");
+        KubeJson.child(daemonSet, "metadata").remove("ownerReferences");
       }
       parts.add(keep(Part.PLUGIN, wanted, daemonSet));
     }

@@ -1,8 +1,8 @@
 package io.npukit.operator.workloads;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
 import java.time.Duration;
@@ -37,7 +37,7 @@ final class DaemonSetKeeper {
     if (outcome instanceof Outcome.Held held) {
       return new Component(part.word(), held.state(), image, 0, 0, held.message());
     }
-    String name = Json.text(wanted, "metadata", "name");
+    String name = KubeJson.text(wanted, "metadata", "name");
     Rollout rollout =
         mirror
             .find(wanted)
@@ -51,13 +51,13 @@ final class DaemonSetKeeper {
   }
 
   Outcome remove(JsonObject namesake) {
-    lacks.remove(Json.text(namesake, "metadata", "name"));
+    lacks.remove(KubeJson.text(namesake, "metadata", "name"));
     return applier.remove(Resource.DAEMON_SETS, mirror, namesake);
   }
 
   void removePoolsOtherThan(Set<String> pools) {
     for (JsonObject daemonSet : mirror.all()) {
-      String pool = Json.text(daemonSet, "metadata", "labels", Names.POOL);
+      String pool = KubeJson.text(daemonSet, "metadata", "labels", Names.POOL);
       if (!pool.isEmpty() && !pools.contains(pool)) {
         remove(daemonSet);
       }
@@ -66,7 +66,7 @@ final class DaemonSetKeeper {
 
   /** Just after a write, the mirror may still show the DaemonSet as it was, with all pods ready. */
   private static boolean isCurrent(JsonObject live, JsonObject wanted, int nodes) {
-    return Json.text(live, "metadata", "annotations", Drift.APPLIED)
+    return KubeJson.text(live, "metadata", "annotations", Drift.APPLIED)
         .equals(DaemonSets.paced(wanted, nodes).toString());
   }
 

@@ -4,7 +4,7 @@ import static io.npukit.operator.api.Json.object;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -17,7 +17,7 @@ final class DaemonSets {
   /** Returns a DaemonSet whose pods have its labels, on the Linux nodes that fit the placement. */
   static JsonObject manifest(
       JsonObject metadata, Map<String, String> placement, JsonObject podSpec) {
-    Map<String, String> labels = Json.texts(metadata, "labels");
+    Map<String, String> labels = KubeJson.texts(metadata, "labels");
     Map<String, String> nodes = new TreeMap<>(placement);
     nodes.put("kubernetes.io/os", "linux");
     return object(
@@ -46,20 +46,20 @@ final class DaemonSets {
     JsonObject paced = daemonSet.deepCopy();
     JsonObject pace = nodes > SMALL ? object("maxUnavailable", "20%") : object("maxUnavailable", 2);
     Pods.set(
-        Json.child(paced, "spec"),
+        KubeJson.child(paced, "spec"),
         "updateStrategy",
         object("type", "RollingUpdate", "rollingUpdate", pace));
     return paced;
   }
 
   static String image(JsonObject daemonSet) {
-    return Json.text(
-        Json.items(daemonSet, "spec", "template", "spec", "containers").get(0), "image");
+    return KubeJson.text(
+        KubeJson.items(daemonSet, "spec", "template", "spec", "containers").get(0), "image");
   }
 
   /** Returns a number of the status, which leaves out those that are zero. */
   static int count(JsonObject daemonSet, String field) {
-    return Json.at(daemonSet, "status", field) instanceof JsonPrimitive number
+    return KubeJson.at(daemonSet, "status", field) instanceof JsonPrimitive number
         ? number.getAsInt()
         : 0;
   }

@@ -3,9 +3,9 @@ package io.npukit.operator.workloads;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
 import io.npukit.operator.api.Installation;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.api.Part;
 import java.time.Duration;
@@ -58,7 +58,7 @@ final class DiscoveryKeeper {
               DEPLOYMENTS.apiVersion(),
               "Deployment",
               name,
-              Json.text(deployment, "metadata", "uid"));
+              KubeJson.text(deployment, "metadata", "uid"));
       lookup = new Outcome.Done();
     } catch (KubeException e) {
       retry = alarm.set(RETRY);

@@ -7,6 +7,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +29,8 @@ public final class Drift {
   /** Returns the object to create. */
   public static JsonObject stamped(JsonObject wanted) {
     JsonObject stamped = wanted.deepCopy();
-    Pods.set(Json.child(stamped, "metadata"), "annotations", object(APPLIED, wanted.toString()));
+    Pods.set(
+        KubeJson.child(stamped, "metadata"), "annotations", object(APPLIED, wanted.toString()));
     return stamped;
   }
 
@@ -48,14 +50,14 @@ public final class Drift {
     // The server refuses another uid, so an object that has taken the name is safe.
     patch.add(
         "metadata",
-        Pods.set(Json.child(patch, "metadata"), "uid", Json.text(live, "metadata", "uid")));
+        Pods.set(KubeJson.child(patch, "metadata"), "uid", KubeJson.text(live, "metadata", "uid")));
     return Optional.of(patch);
   }
 
   private static JsonObject lastWanted(JsonObject live) {
     try {
-      return Json.child(
-          JsonParser.parseString(Json.text(live, "metadata", "annotations", APPLIED)));
+      return KubeJson.child(
+          JsonParser.parseString(KubeJson.text(live, "metadata", "annotations", APPLIED)));
     } catch (JsonParseException e) {
       // Someone has spoilt it, and the repair writes it anew.
       return new JsonObject();
@@ -72,9 +74,9 @@ public final class Drift {
       if (EXACT.contains(name)) {
         merged.add(name, value);
       } else if (value instanceof JsonObject inner) {
-        merged.add(name, merged(Json.child(live, name), Json.child(last, name), inner));
+        merged.add(name, merged(KubeJson.child(live, name), KubeJson.child(last, name), inner));
       } else {
-        boolean keeps = value.equals(last.get(name)) && covers(Json.at(live, name), value);
+        boolean keeps = value.equals(last.get(name)) && covers(KubeJson.at(live, name), value);
         merged.add(name, keeps ? live.get(name) : value);
       }
     }
@@ -89,13 +91,13 @@ public final class Drift {
               .allMatch(
                   field ->
                       EXACT.contains(field.getKey())
-                          ? field.getValue().equals(Json.at(live, field.getKey()))
-                          : covers(Json.at(live, field.getKey()), field.getValue()));
+                          ? field.getValue().equals(KubeJson.at(live, field.getKey()))
+                          : covers(KubeJson.at(live, field.getKey()), field.getValue()));
     } else if (wanted instanceof JsonArray items
         && !items.isEmpty()
         && items.get(0).isJsonObject()) {
       return items.asList().stream()
-          .allMatch(item -> Json.items(live).stream().anyMatch(other -> covers(other, item)));
+          .allMatch(item -> KubeJson.items(live).stream().anyMatch(other -> covers(other, item)));
     }
     return wanted.equals(live);
   }

@@ -2,8 +2,8 @@ package io.npukit.operator.workloads;
 
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
-import io.npukit.operator.api.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,8 +25,8 @@ public final class Mirror implements Watch.Listener {
   }
 
   static String key(JsonObject object) {
-    String namespace = Json.text(object, "metadata", "namespace");
-    return (namespace.isEmpty() ? "" : namespace + "/") + Json.text(object, "metadata", "name");
+    String namespace = KubeJson.text(object, "metadata", "namespace");
+    return (namespace.isEmpty() ? "" : namespace + "/") + KubeJson.text(object, "metadata", "name");
   }
 
   /** Tells whether the first list has come. */
@@ -60,7 +60,7 @@ public final class Mirror implements Watch.Listener {
 
   @Override
   public JsonObject trim(JsonObject object) {
-    Json.child(object, "metadata").remove("managedFields");
+    KubeJson.child(object, "metadata").remove("managedFields");
     return object;
   }
 

@@ -4,7 +4,7 @@ import static io.npukit.operator.api.Json.object;
 
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Metadata;
 import io.npukit.operator.api.Names;
@@ -24,12 +24,12 @@ public final class Ownership {
 
   /** Tells whether the operator created an object. */
   public static boolean isOurs(JsonObject object) {
-    return Json.text(object, "metadata", "labels", Names.MANAGED_BY).equals(Names.MANAGER);
+    return KubeJson.text(object, "metadata", "labels", Names.MANAGED_BY).equals(Names.MANAGER);
   }
 
   /** Tells whether an object has been deleted, and waits for its end. */
   public static boolean isEnding(JsonObject object) {
-    return !Json.text(object, "metadata", "deletionTimestamp").isEmpty();
+    return !KubeJson.text(object, "metadata", "deletionTimestamp").isEmpty();
   }
 
   /** Returns a component's labels. Selectors, which cannot be changed, are made of them. */

@@ -1,8 +1,8 @@
 package io.npukit.operator.workloads;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
-import io.npukit.operator.api.Json;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -73,6 +73,6 @@ final class PodTroubles implements Watch.Listener {
   }
 
   private static String uid(JsonObject pod) {
-    return Json.text(pod, "metadata", "uid");
+    return KubeJson.text(pod, "metadata", "uid");
   }
 }

@@ -2,7 +2,7 @@ package io.npukit.operator.workloads;
 
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import java.util.Map;
 
 /**
@@ -46,7 +46,8 @@ public record Resource(String apiVersion, String plural) {
 
   /** Returns the path of an object. */
   public String path(JsonObject object) {
-    return path(Json.text(object, "metadata", "namespace"), Json.text(object, "metadata", "name"));
+    return path(
+        KubeJson.text(object, "metadata", "namespace"), KubeJson.text(object, "metadata", "name"));
   }
 
   /** Returns the path of the objects that have a name, in a namespace or in any. */

@@ -1,8 +1,8 @@
 package io.npukit.operator.workloads;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Part;
 import java.util.Optional;
 
@@ -15,12 +15,12 @@ import java.util.Optional;
  */
 record Rollout(String name, boolean seen, int desired, int created, int ready) {
   static Rollout of(JsonObject daemonSet) {
-    String generation = Json.text(daemonSet, "metadata", "generation");
-    boolean seen = Json.text(daemonSet, "status", "observedGeneration").equals(generation);
+    String generation = KubeJson.text(daemonSet, "metadata", "generation");
+    boolean seen = KubeJson.text(daemonSet, "status", "observedGeneration").equals(generation);
     int created = DaemonSets.count(daemonSet, "currentNumberScheduled");
     int outdated = created - DaemonSets.count(daemonSet, "updatedNumberScheduled");
     return new Rollout(
-        Json.text(daemonSet, "metadata", "name"),
+        KubeJson.text(daemonSet, "metadata", "name"),
         seen,
         DaemonSets.count(daemonSet, "desiredNumberScheduled"),
         created,

@@ -3,8 +3,8 @@ package io.npukit.operator.workloads;
 import static io.npukit.operator.api.Json.object;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.NpuCluster;
 import java.util.List;
@@ -38,10 +38,10 @@ record RuntimeClassKeeper(RuntimeClassWatch watch, Applier applier) {
     if (live.isPresent() && !Ownership.isOurs(live.get())) {
       String note =
           "RuntimeClass %s is not the operator's, and is used as it is. Its handler is %s."
-              .formatted(Names.RUNTIME_CLASS, Json.text(live.get(), "handler"));
+              .formatted(Names.RUNTIME_CLASS, KubeJson.text(live.get(), "handler"));
       return new Component(NAME, Component.State.READY, "", 0, 0, note);
     } else if (live.isPresent()
-        && !Json.text(live.get(), "handler").equals(Json.text(wanted, "handler"))) {
+        && !KubeJson.text(live.get(), "handler").equals(KubeJson.text(wanted, "handler"))) {
       // A handler cannot be changed.
       Outcome removal = applier.remove(resource, mirror, wanted);
       if (removal instanceof Outcome.Held || mirror.find(wanted).isPresent()) {

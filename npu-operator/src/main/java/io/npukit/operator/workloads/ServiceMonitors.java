@@ -3,9 +3,9 @@ package io.npukit.operator.workloads;
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
 import io.npukit.operator.api.Component;
-import io.npukit.operator.api.Json;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -88,8 +88,9 @@ final class ServiceMonitors implements AutoCloseable {
     }
     try {
       JsonObject kinds = Calls.find(client, "/apis/" + API_VERSION).orElseGet(JsonObject::new);
-      if (Json.items(kinds, "resources").stream()
-          .anyMatch(kind -> Json.text(kind, "name").equals(Resource.SERVICE_MONITORS.plural()))) {
+      if (KubeJson.items(kinds, "resources").stream()
+          .anyMatch(
+              kind -> KubeJson.text(kind, "name").equals(Resource.SERVICE_MONITORS.plural()))) {
         follow();
       } else {
         report(ABSENT);

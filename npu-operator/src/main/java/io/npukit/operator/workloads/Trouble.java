@@ -2,7 +2,7 @@ package io.npukit.operator.workloads;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -39,27 +39,27 @@ record Trouble(String daemonSet, Cause cause, String message) {
    */
   static Optional<Trouble> of(JsonObject pod, Optional<Trouble> before) {
     Optional<String> owner =
-        Json.items(pod, "metadata", "ownerReferences").stream()
-            .filter(reference -> Json.text(reference, "kind").equals("DaemonSet"))
-            .map(reference -> Json.text(reference, "name"))
+        KubeJson.items(pod, "metadata", "ownerReferences").stream()
+            .filter(reference -> KubeJson.text(reference, "kind").equals("DaemonSet"))
+            .map(reference -> KubeJson.text(reference, "name"))
             .findFirst();
     if (owner.isEmpty() || Ownership.isEnding(pod)) {
       return Optional.empty();
     }
-    String name = Json.text(pod, "metadata", "name");
-    String title = "Pod %s on node %s".formatted(name, Json.text(pod, "spec", "nodeName"));
+    String name = KubeJson.text(pod, "metadata", "name");
+    String title = "Pod %s on node %s".formatted(name, KubeJson.text(pod, "spec", "nodeName"));
     List<JsonElement> containers =
-        new ArrayList<>(Json.items(pod, "status", "initContainerStatuses"));
-    containers.addAll(Json.items(pod, "status", "containerStatuses"));
+        new ArrayList<>(KubeJson.items(pod, "status", "initContainerStatuses"));
+    containers.addAll(KubeJson.items(pod, "status", "containerStatuses"));
     for (JsonElement container : containers) {
-      String reason = Json.text(container, "state", "waiting", "reason");
+      String reason = KubeJson.text(container, "state", "waiting", "reason");
       if (PULLS.contains(reason)) {
         return trouble(
             owner.get(),
             Cause.IMAGE,
             "%s cannot pull %s. Check the reference, and the NPUCluster's mirrors and pull secrets.",
             title,
-            Json.text(container, "image"));
+            KubeJson.text(container, "image"));
       } else if (STARTS.contains(reason)) {
         return trouble(
             owner.get(),
@@ -81,17 +81,17 @@ record Trouble(String daemonSet, Cause cause, String message) {
           "Pod %s waits for a host port, which the pod before it or another still holds.",
           name);
     }
-    boolean ready = containers.stream().allMatch(it -> Json.text(it, "ready").equals("true"));
+    boolean ready = containers.stream().allMatch(it -> KubeJson.text(it, "ready").equals("true"));
     return before.filter(last -> last.cause() == Cause.CRASH && !ready);
   }
 
   private static boolean waitsForPort(JsonObject pod) {
-    return Json.items(pod, "status", "conditions").stream()
+    return KubeJson.items(pod, "status", "conditions").stream()
         .anyMatch(
             condition ->
-                Json.text(condition, "type").equals("PodScheduled")
-                    && Json.text(condition, "status").equals("False")
-                    && Json.text(condition, "message").contains("free ports"));
+                KubeJson.text(condition, "type").equals("PodScheduled")
+                    && KubeJson.text(condition, "status").equals("False")
+                    && KubeJson.text(condition, "message").contains("free ports"));
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.

@@ -6,6 +6,7 @@ import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.npukit.kube.KubeJson;
 import java.io.IOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
@@ -38,17 +39,17 @@ class CrdsTest {
   @ParameterizedTest
   @EnumSource
   void aCrdServesItsKindForTheWholeClusterWithAStatus(Kind kind) throws IOException {
-    JsonObject spec = Json.child(crd(kind), "spec");
-    JsonElement version = Json.items(spec, "versions").get(0);
+    JsonObject spec = KubeJson.child(crd(kind), "spec");
+    JsonElement version = KubeJson.items(spec, "versions").get(0);
 
-    assertThat(Json.text(spec, "names", "kind")).isEqualTo(kind.title());
-    assertThat(Json.text(spec, "scope")).isEqualTo("Cluster");
+    assertThat(KubeJson.text(spec, "names", "kind")).isEqualTo(kind.title());
+    assertThat(KubeJson.text(spec, "scope")).isEqualTo("Cluster");
     assertThat(kind.path().split("/", -1))
         .endsWith(
-            Json.text(spec, "group"),
-            Json.text(version, "name"),
-            Json.text(spec, "names", "plural"));
-    assertThat(Json.child(version, "subresources").keySet()).containsExactly("status");
+            KubeJson.text(spec, "group"),
+            KubeJson.text(version, "name"),
+            KubeJson.text(spec, "names", "plural"));
+    assertThat(KubeJson.child(version, "subresources").keySet()).containsExactly("status");
   }
 
   @ParameterizedTest
@@ -61,7 +62,7 @@ class CrdsTest {
       String name = part.getName();
       if (!name.equals("metadata")) {
         boolean byAdmins = kind != Kind.NODE && name.equals("spec");
-        compare(name, part.getType(), Json.child(root, "properties", name), byAdmins);
+        compare(name, part.getType(), KubeJson.child(root, "properties", name), byAdmins);
       }
     }
   }
@@ -69,16 +70,16 @@ class CrdsTest {
   @ParameterizedTest
   @EnumSource
   void eachColumnShowsAFieldThatExists(Kind kind) throws IOException {
-    JsonElement version = Json.items(crd(kind), "spec", "versions").get(0);
+    JsonElement version = KubeJson.items(crd(kind), "spec", "versions").get(0);
 
-    assertThat(Json.items(version, "additionalPrinterColumns"))
-        .map(column -> Json.text(column, "jsonPath"))
+    assertThat(KubeJson.items(version, "additionalPrinterColumns"))
+        .map(column -> KubeJson.text(column, "jsonPath"))
         .filteredOn(path -> !path.startsWith(".metadata."))
         .isNotEmpty()
         .allSatisfy(
             path -> {
               String steps = path.replaceAll("\\[.*]", "/items").replace(".", "/properties/");
-              assertThat(Json.child(schema(kind), steps.substring(1).split("/", -1)).keySet())
+              assertThat(KubeJson.child(schema(kind), steps.substring(1).split("/", -1)).keySet())
                   .contains("type");
             });
   }
@@ -103,16 +104,16 @@ class CrdsTest {
     List<String> rows = Files.readAllLines(Path.of("../docs/operator-resources.md"));
 
     for (String part : List.of("spec", "status")) {
-      assertDocumented(Json.child(schema(kind), "properties", part), rows);
+      assertDocumented(KubeJson.child(schema(kind), "properties", part), rows);
     }
   }
 
   private static void assertDocumented(JsonObject schema, List<String> rows) {
-    for (Map.Entry<String, JsonElement> field : Json.child(schema, "properties").entrySet()) {
-      JsonObject own = Json.child(field.getValue());
-      assertDocumented(own.has("items") ? Json.child(own, "items") : own, rows);
+    for (Map.Entry<String, JsonElement> field : KubeJson.child(schema, "properties").entrySet()) {
+      JsonObject own = KubeJson.child(field.getValue());
+      assertDocumented(own.has("items") ? KubeJson.child(own, "items") : own, rows);
       if (!own.has("properties")) {
-        String preset = own.has("default") ? "| `" + Json.text(own, "default") + "` |" : "";
+        String preset = own.has("default") ? "| `" + KubeJson.text(own, "default") + "` |" : "";
         assertThat(rows)
             .withFailMessage("The docs lack a row for %s %s", field.getKey(), preset)
             .anyMatch(
@@ -127,11 +128,11 @@ class CrdsTest {
     if (stored instanceof JsonObject object) {
       object
           .asMap()
-          .forEach((key, value) -> assertHolds(path + "." + key, Json.at(written, key), value));
+          .forEach((key, value) -> assertHolds(path + "." + key, KubeJson.at(written, key), value));
     } else if (stored.isJsonArray()) {
-      assertThat(Json.items(written)).as(path).hasSameSizeAs(Json.items(stored));
-      for (int i = 0; i < Json.items(stored).size(); i++) {
-        assertHolds(path, Json.items(written).get(i), Json.items(stored).get(i));
+      assertThat(KubeJson.items(written)).as(path).hasSameSizeAs(KubeJson.items(stored));
+      for (int i = 0; i < KubeJson.items(stored).size(); i++) {
+        assertHolds(path, KubeJson.items(written).get(i), KubeJson.items(stored).get(i));
       }
     } else {
       assertThat(written).as(path).isEqualTo(stored);
@@ -139,28 +140,28 @@ class CrdsTest {
   }
 
   private static void compare(String path, Type type, JsonObject schema, boolean byAdmins) {
-    String shape = Json.text(schema, "type") + "/" + Json.text(schema, "format");
+    String shape = KubeJson.text(schema, "type") + "/" + KubeJson.text(schema, "format");
     if (type instanceof ParameterizedType generic) {
       Type item = generic.getActualTypeArguments()[0];
       if (generic.getRawType() == Optional.class) {
         compare(path, item, schema, byAdmins);
       } else if (generic.getRawType() == List.class) {
         assertThat(shape).as(path).isEqualTo("array/");
-        compare(path + "[]", item, Json.child(schema, "items"), byAdmins);
+        compare(path + "[]", item, KubeJson.child(schema, "items"), byAdmins);
       } else {
         assertThat(shape).as(path).isEqualTo("object/");
-        compare(path + "[]", item, Json.child(schema, "additionalProperties"), byAdmins);
+        compare(path + "[]", item, KubeJson.child(schema, "additionalProperties"), byAdmins);
       }
     } else if (((Class<?>) type).isRecord()) {
       assertThat(shape).as(path).isEqualTo("object/");
       compareFields(path, (Class<?>) type, schema, byAdmins);
     } else if (((Class<?>) type).isEnum()) {
-      assertThat(Json.items(schema, "enum"))
+      assertThat(KubeJson.items(schema, "enum"))
           .as(path)
           .map(JsonElement::getAsString)
           .isEqualTo(words((Class<?>) type));
     } else if (path.equals("spec.upgrade.maxUnavailable")) {
-      assertThat(Json.text(schema, "x-kubernetes-int-or-string")).isEqualTo("true");
+      assertThat(KubeJson.text(schema, "x-kubernetes-int-or-string")).isEqualTo("true");
     } else {
       assertThat(shape).as(path).isEqualTo(SCALARS.get(type));
     }
@@ -168,7 +169,7 @@ class CrdsTest {
 
   private static void compareFields(
       String path, Class<?> type, JsonObject schema, boolean byAdmins) {
-    JsonObject properties = Json.child(schema, "properties");
+    JsonObject properties = KubeJson.child(schema, "properties");
     assertThat(properties.keySet())
         .as(path)
         .hasSameElementsAs(
@@ -183,9 +184,9 @@ class CrdsTest {
     }
     for (RecordComponent field : type.getRecordComponents()) {
       String name = path + "." + field.getName();
-      JsonObject property = Json.child(properties, field.getName());
-      assertThat(Json.text(property, "description")).as(name).isNotBlank();
-      assertThat(Json.text(property, "default")).as(name).isEqualTo(byAdmins ? of(field) : "");
+      JsonObject property = KubeJson.child(properties, field.getName());
+      assertThat(KubeJson.text(property, "description")).as(name).isNotBlank();
+      assertThat(KubeJson.text(property, "default")).as(name).isEqualTo(byAdmins ? of(field) : "");
       compare(name, field.getGenericType(), property, byAdmins);
     }
   }
@@ -206,8 +207,8 @@ class CrdsTest {
   }
 
   private static JsonObject schema(Kind kind) throws IOException {
-    return Json.child(
-        Json.items(crd(kind), "spec", "versions").get(0), "schema", "openAPIV3Schema");
+    return KubeJson.child(
+        KubeJson.items(crd(kind), "spec", "versions").get(0), "schema", "openAPIV3Schema");
   }
 
   private static JsonElement crd(Kind kind) throws IOException {

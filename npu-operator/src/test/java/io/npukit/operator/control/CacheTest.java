@@ -3,6 +3,7 @@ package io.npukit.operator.control;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,10 +65,10 @@ class CacheTest {
   }
 
   private static Optional<Pod> read(JsonObject pod) {
-    if (Json.text(pod, "phase").contains(" ")) {
+    if (KubeJson.text(pod, "phase").contains(" ")) {
       throw new IllegalArgumentException("no such phase");
     }
-    return Optional.of(new Pod(Json.text(pod, "node"), Json.text(pod, "phase")));
+    return Optional.of(new Pod(KubeJson.text(pod, "node"), KubeJson.text(pod, "phase")));
   }
 
   private static JsonObject pod(String name, int version, String node, String phase) {

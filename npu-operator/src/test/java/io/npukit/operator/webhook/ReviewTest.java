@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import java.io.IOException;
 import java.util.Base64;
 import java.util.List;
@@ -31,8 +31,8 @@ class ReviewTest {
   void aPodThatAsksForAnNpuGetsTheClass(String spec) throws IOException {
     JsonObject response = response(review("CREATE", "Pod", spec), true);
 
-    assertThat(Json.text(response, "patchType")).isEqualTo("JSONPatch");
-    assertThat(new String(Base64.getDecoder().decode(Json.text(response, "patch")), UTF_8))
+    assertThat(KubeJson.text(response, "patchType")).isEqualTo("JSONPatch");
+    assertThat(new String(Base64.getDecoder().decode(KubeJson.text(response, "patch")), UTF_8))
         .isEqualTo("[{\"op\":\"add\",\"path\":\"/spec/runtimeClassName\",\"value\":\"ascend\"}]");
   }
 
@@ -77,7 +77,7 @@ class ReviewTest {
   void aUidIsRepeatedUpToItsLimit() throws IOException {
     String body = "{\"request\": {\"uid\": \"%s\"}}";
 
-    assertThat(Json.text(response(body.formatted("u".repeat(128)), true), "uid")).hasSize(128);
+    assertThat(KubeJson.text(response(body.formatted("u".repeat(128)), true), "uid")).hasSize(128);
     assertThatIOException().isThrownBy(() -> response(body.formatted("u".repeat(129)), true));
   }
 
@@ -97,7 +97,7 @@ class ReviewTest {
 
   private static JsonObject response(String body, boolean active) throws IOException {
     Review review = Review.read(body.getBytes(UTF_8), List.of("example.com/extra"));
-    return Json.child(review.answer(active), "response");
+    return KubeJson.child(review.answer(active), "response");
   }
 
   private static void assertUnchanged(JsonObject response) {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import com.google.gson.JsonObject;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.List;
@@ -57,6 +57,7 @@ class WebhookManifestsTest {
   }
 
   private static JsonObject client(WebhookManifests manifests) {
-    return Json.child(Json.items(manifests.configuration("ca"), "webhooks").get(0), "clientConfig");
+    return KubeJson.child(
+        KubeJson.items(manifests.configuration("ca"), "webhooks").get(0), "clientConfig");
   }
 }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Component;
 import io.npukit.operator.api.Component.State;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Part;
 import java.util.List;
 import java.util.Optional;
@@ -86,7 +86,7 @@ class ComponentStateTest {
     JsonObject pod = pod("p", CRASHING);
     troubles.changed(pod);
 
-    Json.child(pod, "metadata").addProperty("deletionTimestamp", "2030-01-01T00:00:00Z");
+    KubeJson.child(pod, "metadata").addProperty("deletionTimestamp", "2030-01-01T00:00:00Z");
     troubles.changed(pod);
 
     assertThat(troubles.of("d")).isEmpty();
@@ -95,7 +95,7 @@ class ComponentStateTest {
   @Test
   void aWaitForAHostPortIsProgressButHidesNoOtherPodsFailure() {
     JsonObject pending = pod("a", "");
-    Json.child(pending, "status")
+    KubeJson.child(pending, "status")
         .add(
             "conditions",
             JsonParser.parseString(

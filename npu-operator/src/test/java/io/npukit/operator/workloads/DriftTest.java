@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import io.npukit.operator.api.Json;
+import io.npukit.kube.KubeJson;
 import java.io.IOException;
 import java.io.InputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -37,8 +37,8 @@ class DriftTest {
 
   @Test
   void aSidecarAndAnAnnotationOfAnothersStay() {
-    Json.items(live, "spec", "containers").add(0, json("{name: sidecar}"));
-    Json.child(live, "metadata", "annotations").addProperty("note", "mine");
+    KubeJson.items(live, "spec", "containers").add(0, json("{name: sidecar}"));
+    KubeJson.child(live, "metadata", "annotations").addProperty("note", "mine");
 
     assertThat(Drift.repair(live, wanted)).isEmpty();
   }
@@ -53,7 +53,7 @@ class DriftTest {
         "[]"
       })
   void anEditedContainerIsPutBack(String edited) {
-    Json.child(live, "spec").add("containers", JsonParser.parseString(edited));
+    KubeJson.child(live, "spec").add("containers", JsonParser.parseString(edited));
 
     assertThat(Drift.repair(live, wanted))
         .contains(json("{metadata: {uid: u1}, spec: {%s}}".formatted(CONTAINERS)));
@@ -61,21 +61,21 @@ class DriftTest {
 
   @Test
   void aKeyThatIsAddedToASelectorGoes() {
-    Json.child(live, "spec", "nodeSelector").addProperty("rack", "b");
+    KubeJson.child(live, "spec", "nodeSelector").addProperty("rack", "b");
 
     assertThat(repairedSpec()).isEqualTo(json("{nodeSelector: {rack: null}}"));
   }
 
   @Test
   void aFieldThatIsNoLongerWantedGoes() {
-    Json.child(wanted, "spec").remove("hostNetwork");
+    KubeJson.child(wanted, "spec").remove("hostNetwork");
 
     assertThat(repairedSpec()).isEqualTo(json("{hostNetwork: null}"));
   }
 
   @Test
   void soDoesOneInsideAList() {
-    Json.child(Json.items(wanted, "spec", "containers").get(0)).remove("args");
+    KubeJson.child(KubeJson.items(wanted, "spec", "containers").get(0)).remove("args");
 
     assertThat(repairedSpec()).isEqualTo(json("{containers: [{name: a, image: 'a:1'}]}"));
   }
@@ -83,14 +83,15 @@ class DriftTest {
   @ParameterizedTest
   @ValueSource(strings = {"", "{\"spec\":", "[1]"})
   void aSpoiltRecordIsWrittenAnew(String spoilt) {
-    Json.child(live, "metadata", "annotations").addProperty(Drift.APPLIED, spoilt);
+    KubeJson.child(live, "metadata", "annotations").addProperty(Drift.APPLIED, spoilt);
 
     JsonObject patch = Drift.repair(live, wanted).orElseThrow();
 
-    assertThat(json(Json.text(patch, "metadata", "annotations", Drift.APPLIED))).isEqualTo(wanted);
+    assertThat(json(KubeJson.text(patch, "metadata", "annotations", Drift.APPLIED)))
+        .isEqualTo(wanted);
   }
 
   private JsonObject repairedSpec() {
-    return Json.child(Drift.repair(live, wanted).orElseThrow(), "spec");
+    return KubeJson.child(Drift.repair(live, wanted).orElseThrow(), "spec");
   }
 }

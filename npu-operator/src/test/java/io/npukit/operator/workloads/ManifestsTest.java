@@ -8,8 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.api.NpuNode;
 import io.npukit.operator.api.NpuPool;
@@ -46,7 +46,7 @@ class ManifestsTest {
     String pool = ", 'npukit.io/pool': a";
 
     assertThat(Stream.of(discovery(), agent("{}"), plugin("{}", "{}"), exporter("{}")))
-        .map(daemonSet -> Json.child(daemonSet, "spec", "selector", "matchLabels"))
+        .map(daemonSet -> KubeJson.child(daemonSet, "spec", "selector", "matchLabels"))
         .containsExactlyElementsOf(
             Stream.of("discovery", "agent" + pool, "device-plugin" + pool, "exporter")
                 .map(
@@ -59,7 +59,7 @@ class ManifestsTest {
     String linux = "{kubernetes.io/os=linux";
 
     assertThat(Stream.of(discovery(), agent("{}"), plugin("{}", "{}"), exporter("{}")))
-        .map(daemonSet -> Json.texts(pod(daemonSet), "nodeSelector").toString())
+        .map(daemonSet -> KubeJson.texts(pod(daemonSet), "nodeSelector").toString())
         .containsExactly(
             linux + "}",
             linux + ", npukit.io/pool=a}",
@@ -156,20 +156,20 @@ class ManifestsTest {
   void taskPodsAreBoundToTheirNodeAndRunOnce() {
     JsonObject fetch = task(fetch());
 
-    assertThat(Json.text(fetch, "nodeName")).isEqualTo("n1");
-    assertThat(Json.text(fetch, "restartPolicy")).isEqualTo("Never");
+    assertThat(KubeJson.text(fetch, "nodeName")).isEqualTo("n1");
+    assertThat(KubeJson.text(fetch, "restartPolicy")).isEqualTo("Never");
     assertThat(arguments(fetch)).containsExactly("/packages/firmware", "/incoming/" + SHA);
     assertThat(fetch.has("runtimeClassName")).isFalse();
-    assertThat(Json.text(task(new Task.Check("t", true, false)), "runtimeClassName"))
+    assertThat(KubeJson.text(task(new Task.Check("t", true, false)), "runtimeClassName"))
         .isEqualTo("ascend");
   }
 
   @ParameterizedTest
   @CsvSource({"0, 2", "10, 2", "11, 20%"})
   void oneDeadNodeNeverStopsAnUpdate(int nodes, String unavailable) {
-    JsonObject spec = Json.child(DaemonSets.paced(discovery(), nodes), "spec");
+    JsonObject spec = KubeJson.child(DaemonSets.paced(discovery(), nodes), "spec");
 
-    assertThat(Json.text(spec, "updateStrategy", "rollingUpdate", "maxUnavailable"))
+    assertThat(KubeJson.text(spec, "updateStrategy", "rollingUpdate", "maxUnavailable"))
         .isEqualTo(unavailable);
   }
 
@@ -180,7 +180,7 @@ class ManifestsTest {
         new ExporterManifests(List.of(), INSTALLATION, cluster(spec)).serviceMonitor();
 
     assertThat(Ownership.isOurs(monitor)).isTrue();
-    assertThat(Json.text(monitor, "metadata", "namespace")).isEqualTo("npukit");
+    assertThat(KubeJson.text(monitor, "metadata", "namespace")).isEqualTo("npukit");
   }
 
   @ParameterizedTest
@@ -246,42 +246,43 @@ class ManifestsTest {
 
   private static JsonObject task(Task task) {
     NpuNode node = Codec.read(json("{metadata: {name: n1, uid: u2}}"), NpuNode.class);
-    return Json.child(TaskPods.manifest(task, node, INSTALLATION, cluster("{}")), "spec");
+    return KubeJson.child(TaskPods.manifest(task, node, INSTALLATION, cluster("{}")), "spec");
   }
 
   private static JsonObject pod(JsonObject daemonSet) {
-    return Json.child(daemonSet, "spec", "template", "spec");
+    return KubeJson.child(daemonSet, "spec", "template", "spec");
   }
 
   private static List<String> arguments(JsonObject pod) {
-    return Json.items(Json.items(pod, "containers").get(0), "args").stream()
-        .map(Json::text)
+    return KubeJson.items(KubeJson.items(pod, "containers").get(0), "args").stream()
+        .map(KubeJson::text)
         .toList();
   }
 
   /** Returns all that the pod has of the cluster and the host. */
   private static List<String> rights(JsonObject pod) {
     List<String> rights = new ArrayList<>();
-    if (!Json.text(pod, "automountServiceAccountToken").equals("false")) {
-      rights.add("token " + Json.text(pod, "serviceAccountName"));
+    if (!KubeJson.text(pod, "automountServiceAccountToken").equals("false")) {
+      rights.add("token " + KubeJson.text(pod, "serviceAccountName"));
     }
     List<JsonElement> containers =
-        with(Json.items(pod, "initContainers"), Json.items(pod, "containers"));
+        with(KubeJson.items(pod, "initContainers"), KubeJson.items(pod, "containers"));
     for (JsonElement container : containers) {
-      if (!Json.at(container, "securityContext", "capabilities").equals(json("{drop: [ALL]}"))) {
+      if (!KubeJson.at(container, "securityContext", "capabilities")
+          .equals(json("{drop: [ALL]}"))) {
         rights.add("privileged");
       }
     }
     Stream.of("hostPID", "hostNetwork", "hostIPC").filter(pod::has).forEach(rights::add);
     Map<String, String> paths = new HashMap<>();
-    Json.items(pod, "volumes")
-        .forEach(it -> paths.put(Json.text(it, "name"), Json.text(it, "hostPath", "path")));
+    KubeJson.items(pod, "volumes")
+        .forEach(it -> paths.put(KubeJson.text(it, "name"), KubeJson.text(it, "hostPath", "path")));
     containers.stream()
-        .flatMap(container -> Json.items(container, "volumeMounts").stream())
+        .flatMap(container -> KubeJson.items(container, "volumeMounts").stream())
         .map(
             mount ->
-                paths.get(Json.text(mount, "name"))
-                    + (Json.text(mount, "readOnly").equals("true") ? " ro" : " rw"))
+                paths.get(KubeJson.text(mount, "name"))
+                    + (KubeJson.text(mount, "readOnly").equals("true") ? " ro" : " rw"))
         .filter(mount -> mount.startsWith("/"))
         .forEach(rights::add);
     return rights;

@@ -2,6 +2,7 @@ package io.npukit.examples.extender;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import io.npukit.kube.KubeJson;
 import io.npukit.volcano.PodAnnotations;
 import java.io.IOException;
 import java.util.Optional;
@@ -38,7 +39,7 @@ final class Binder {
       }
       JsonObject pod = found.get();
       Optional<Demand> demand = Demand.of(pod, cluster.types());
-      if (demand.isEmpty() || !Json.text(pod, "spec", "schedulerName").equals(schedulerName)) {
+      if (demand.isEmpty() || !KubeJson.text(pod, "spec", "schedulerName").equals(schedulerName)) {
         return Optional.of(
             "The NPU extender binds only pods that ask for whole NPUs and name the scheduler %s."
                     .formatted(schedulerName)
@@ -81,7 +82,7 @@ final class Binder {
 
   private Optional<JsonObject> find(Cluster.Reservation wish) throws IOException {
     return api.get(wish.namespace(), wish.name())
-        .filter(pod -> Json.text(pod, "metadata", "uid").equals(wish.uid()));
+        .filter(pod -> KubeJson.text(pod, "metadata", "uid").equals(wish.uid()));
   }
 
   private static JsonObject binding(Cluster.Reservation wish, JsonObject pod) {
@@ -92,7 +93,7 @@ final class Binder {
     Json.put(binding, new JsonPrimitive(wish.uid()), "metadata", "uid");
     Json.put(binding, new JsonPrimitive("Node"), "target", "kind");
     Json.put(binding, new JsonPrimitive(wish.node()), "target", "name");
-    if (PodAnnotations.isServed(Json.texts(pod, "metadata", "annotations"))) {
+    if (PodAnnotations.isServed(KubeJson.texts(pod, "metadata", "annotations"))) {
       // The copy of a pod that has run would seem to have the chips of its original.
       Json.put(
           binding,

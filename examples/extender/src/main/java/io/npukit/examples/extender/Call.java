@@ -6,6 +6,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
+import io.npukit.kube.KubeJson;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -91,7 +92,7 @@ record Call(JsonObject members, List<String> nodeNames, Optional<List<String>> n
       in.beginArray();
       while (in.hasNext()) {
         JsonElement node = JsonParser.parseReader(in);
-        add(names, Json.text(node, "metadata", "name"));
+        add(names, KubeJson.text(node, "metadata", "name"));
         nodes.add(node.toString());
         meter.member = 0;
       }

@@ -2,6 +2,7 @@ package io.npukit.examples.extender;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import io.npukit.volcano.DeviceType;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,11 +35,11 @@ record Demand(DeviceType type, List<Demand.Container> containers) {
   static Optional<Demand> of(JsonObject pod, List<DeviceType> types) {
     for (DeviceType type : types) {
       List<Container> containers = new ArrayList<>();
-      for (JsonElement init : Json.items(pod, "spec", "initContainers")) {
-        boolean sidecar = Json.text(init, "restartPolicy").equals("Always");
+      for (JsonElement init : KubeJson.items(pod, "spec", "initContainers")) {
+        boolean sidecar = KubeJson.text(init, "restartPolicy").equals("Always");
         containers.add(new Container(count(init, type), !sidecar));
       }
-      for (JsonElement app : Json.items(pod, "spec", "containers")) {
+      for (JsonElement app : KubeJson.items(pod, "spec", "containers")) {
         containers.add(new Container(count(app, type), false));
       }
       containers.removeIf(container -> container.chips() == 0);
@@ -51,7 +52,7 @@ record Demand(DeviceType type, List<Demand.Container> containers) {
 
   /** The API server demands a limit for such a resource, and writes a whole number plainly. */
   private static int count(JsonElement container, DeviceType type) {
-    String limit = Json.text(container, "resources", "limits", type.resource());
+    String limit = KubeJson.text(container, "resources", "limits", type.resource());
     if (limit.isEmpty()) {
       return 0;
     }

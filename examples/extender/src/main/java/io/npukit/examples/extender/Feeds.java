@@ -2,6 +2,7 @@ package io.npukit.examples.extender;
 
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
+import io.npukit.kube.KubeJson;
 import io.npukit.kube.Watch;
 import io.npukit.volcano.DeviceInfoConfigMap;
 import java.time.Duration;
@@ -64,7 +65,7 @@ final class Feeds {
           if (name.startsWith(prefix)) {
             cluster.setDeviceInfo(
                 name.substring(prefix.length()),
-                configMap.map(it -> Json.text(it, "data", DeviceInfoConfigMap.DEVICE_INFO)));
+                configMap.map(it -> KubeJson.text(it, "data", DeviceInfoConfigMap.DEVICE_INFO)));
           }
         });
   }
@@ -116,7 +117,7 @@ final class Feeds {
     }
 
     private static String nameOf(JsonObject object) {
-      return Json.text(object, "metadata", "name");
+      return KubeJson.text(object, "metadata", "name");
     }
   }
 
@@ -139,7 +140,7 @@ final class Feeds {
 
     @Override
     public void deleted(JsonObject pod) {
-      cluster.removePod(Json.text(pod, "metadata", "uid"));
+      cluster.removePod(KubeJson.text(pod, "metadata", "uid"));
     }
   }
 }

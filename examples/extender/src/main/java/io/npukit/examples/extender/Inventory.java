@@ -3,6 +3,7 @@ package io.npukit.examples.extender;
 import com.google.gson.JsonObject;
 import io.npukit.allocator.ChipSet;
 import io.npukit.allocator.Node;
+import io.npukit.kube.KubeJson;
 import io.npukit.volcano.DeviceInfo;
 import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.FormatException;
@@ -22,9 +23,15 @@ record Inventory(DeviceType type, Node idle, ChipSet listedFree) {
     static final List<String> FIELDS =
         List.of("metadata.name", "metadata.labels", "metadata.annotations");
 
+    Marks {
+      labels = Map.copyOf(labels);
+      annotations = Map.copyOf(annotations);
+    }
+
     static Marks of(JsonObject node) {
       return new Marks(
-          Json.texts(node, "metadata", "labels"), Json.texts(node, "metadata", "annotations"));
+          KubeJson.texts(node, "metadata", "labels"),
+          KubeJson.texts(node, "metadata", "annotations"));
     }
   }
 

@@ -3,6 +3,7 @@ package io.npukit.examples.extender;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import io.npukit.allocator.ChipSet;
+import io.npukit.kube.KubeJson;
 import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.PodAnnotations;
 import java.util.List;
@@ -30,7 +31,7 @@ record Tenant(String uid, String node, Demand demand, ChipSet chips, boolean adm
     JsonObject kept = Json.only(pod, POD_FIELDS);
     for (String kind : List.of("initContainers", "containers")) {
       JsonArray containers = new JsonArray();
-      Json.items(pod, "spec", kind)
+      KubeJson.items(pod, "spec", kind)
           .forEach(each -> containers.add(Json.only(each, CONTAINER_FIELDS)));
       Json.put(kept, containers, "spec", kind);
     }
@@ -39,8 +40,8 @@ record Tenant(String uid, String node, Demand demand, ChipSet chips, boolean adm
 
   /** Returns nothing for a pod that is unbound, has finished or asks for no chips. */
   static Optional<Tenant> of(JsonObject pod, List<DeviceType> types) {
-    String node = Json.text(pod, "spec", "nodeName");
-    String phase = Json.text(pod, "status", "phase");
+    String node = KubeJson.text(pod, "spec", "nodeName");
+    String phase = KubeJson.text(pod, "status", "phase");
     if (node.isEmpty() || phase.equals("Succeeded") || phase.equals("Failed")) {
       return Optional.empty();
     }
@@ -48,11 +49,11 @@ record Tenant(String uid, String node, Demand demand, ChipSet chips, boolean adm
         .map(
             demand ->
                 new Tenant(
-                    Json.text(pod, "metadata", "uid"),
+                    KubeJson.text(pod, "metadata", "uid"),
                     node,
                     demand,
-                    given(demand, Json.texts(pod, "metadata", "annotations")),
-                    !Json.text(pod, "status", "startTime").isEmpty()));
+                    given(demand, KubeJson.texts(pod, "metadata", "annotations")),
+                    !KubeJson.text(pod, "status", "startTime").isEmpty()));
   }
 
   /** Returns a pod as it will be when its binding has arrived. */

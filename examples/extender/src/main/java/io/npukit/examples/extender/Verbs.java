@@ -4,6 +4,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonWriter;
+import io.npukit.kube.KubeJson;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;
@@ -63,7 +64,7 @@ final class Verbs {
     if (unready.isPresent()) {
       return error(unready.get());
     }
-    String uid = Json.text(call.pod(), "metadata", "uid");
+    String uid = KubeJson.text(call.pod(), "metadata", "uid");
     turn.await(uid);
     awaitNominatedNode(uid, demand.get(), call);
     Cluster.Filtered result = cluster.filter(uid, demand.get(), call.nodeNames());
@@ -83,7 +84,7 @@ final class Verbs {
    */
   private void awaitNominatedNode(String uid, Demand demand, Call call)
       throws InterruptedException {
-    String node = Json.text(call.pod(), "status", "nominatedNodeName");
+    String node = KubeJson.text(call.pod(), "status", "nominatedNodeName");
     long deadline = System.nanoTime() + NOMINEES_WAIT.toNanos();
     while (!node.isEmpty()
         && call.nodeNames().contains(node)
@@ -129,7 +130,7 @@ final class Verbs {
           for (String uid : victims) {
             out.beginObject().name("UID").value(uid).endObject();
           }
-          String violations = Json.at(proposal.getValue(), "NumPDBViolations").toString();
+          String violations = KubeJson.at(proposal.getValue(), "NumPDBViolations").toString();
           out.endArray().name("NumPDBViolations").jsonValue(violations).endObject();
         }
       }
@@ -140,7 +141,7 @@ final class Verbs {
   Answer bind(Call call) {
     List<String> names =
         Stream.of("podnamespace", "podname", "poduid", "node")
-            .map(key -> Json.text(call.members(), key))
+            .map(key -> KubeJson.text(call.members(), key))
             .toList();
     if (!names.stream().allMatch(NAME.asMatchPredicate())) {
       return error("A bind call needs a valid PodNamespace, PodName, PodUID and Node.");
@@ -159,9 +160,9 @@ final class Verbs {
   /** The scheduler expects its own order back, which has the most important victim first. */
   private static Set<String> victims(JsonElement proposal) {
     Set<String> uids = new LinkedHashSet<>();
-    for (JsonElement pod : Json.items(proposal, "Pods")) {
-      String uid = Json.text(pod, "UID");
-      uids.add(uid.isEmpty() ? Json.text(pod, "metadata", "uid") : uid);
+    for (JsonElement pod : KubeJson.items(proposal, "Pods")) {
+      String uid = KubeJson.text(pod, "UID");
+      uids.add(uid.isEmpty() ? KubeJson.text(pod, "metadata", "uid") : uid);
     }
     return uids;
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.allocator.ChipSet;
 import io.npukit.allocator.Policy;
+import io.npukit.kube.KubeJson;
 import io.npukit.volcano.PodAnnotations;
 import java.time.Duration;
 import java.util.List;
@@ -161,7 +162,7 @@ class BinderTest {
 
     rig.bind("copy", "a");
 
-    assertThat(Json.texts(rig.api.bindings.get(0), "metadata", "annotations"))
+    assertThat(KubeJson.texts(rig.api.bindings.get(0), "metadata", "annotations"))
         .isEqualTo(Map.of(PodAnnotations.PREDICATE_TIME, "0"));
   }
 }

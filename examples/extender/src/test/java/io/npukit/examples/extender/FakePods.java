@@ -1,6 +1,7 @@
 package io.npukit.examples.extender;
 
 import com.google.gson.JsonObject;
+import io.npukit.kube.KubeJson;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,12 +25,12 @@ final class FakePods implements PodApi {
   boolean down;
 
   JsonObject put(JsonObject pod) {
-    stored.put(Json.text(pod, "metadata", "name"), pod);
+    stored.put(KubeJson.text(pod, "metadata", "name"), pod);
     return pod;
   }
 
   String nodeOf(String name) {
-    return Json.text(stored.get(name), "spec", "nodeName");
+    return KubeJson.text(stored.get(name), "spec", "nodeName");
   }
 
   @Override
@@ -48,7 +49,7 @@ final class FakePods implements PodApi {
       return Optional.of("Refused.");
     }
     if (fate != Fate.LOST_ON_THE_WAY) {
-      put(Model.bound(stored.get(name), Json.text(binding, "target", "name")));
+      put(Model.bound(stored.get(name), KubeJson.text(binding, "target", "name")));
     }
     if (fate != Fate.ACCEPTED) {
       throw new IOException("No answer.");

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.npukit.kube.KubeJson;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -69,9 +70,9 @@ class ServerTest {
             pod,
             whole);
 
-    assertThat(Json.at(answer, "Nodes", "items").toString())
+    assertThat(KubeJson.at(answer, "Nodes", "items").toString())
         .isEqualTo(json("[%s]", whole).toString());
-    assertThat(Json.texts(answer, "FailedAndUnresolvableNodes")).containsOnlyKeys("split");
+    assertThat(KubeJson.texts(answer, "FailedAndUnresolvableNodes")).containsOnlyKeys("split");
   }
 
   @Test
@@ -96,7 +97,7 @@ class ServerTest {
   void aRefusalThatWillPassIsAnErrorSoThatTheSchedulerRetries() throws IOException {
     rig.end("holder-split");
 
-    assertThat(Json.text(call("filter", "{Pod: %s, NodeNames: [split]}", pod), "Error"))
+    assertThat(KubeJson.text(call("filter", "{Pod: %s, NodeNames: [split]}", pod), "Error"))
         .contains("just now");
   }
 
@@ -126,7 +127,7 @@ class ServerTest {
 
     assertThat(bind("job")).isEqualTo(json("{Error: ''}"));
 
-    assertThat(Json.texts(next.get(1, TimeUnit.MINUTES), "FailedAndUnresolvableNodes"))
+    assertThat(KubeJson.texts(next.get(1, TimeUnit.MINUTES), "FailedAndUnresolvableNodes"))
         .containsEntry("whole", Verdict.TOO_FEW.reason());
   }
 
@@ -157,7 +158,7 @@ class ServerTest {
 
   @Test
   void aNameThatIsNoNameReachesNeitherAPathNorTheLog() throws IOException {
-    assertThat(Json.text(bind("../nodes"), "Error")).contains("needs a valid");
+    assertThat(KubeJson.text(bind("../nodes"), "Error")).contains("needs a valid");
   }
 
   @Test

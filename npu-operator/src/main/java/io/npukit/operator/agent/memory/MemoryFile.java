@@ -4,9 +4,9 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import io.npukit.command.flags.UserText;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.agent.facts.VendorInstall;
 import io.npukit.operator.api.Codec;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.host.HostTree;
 import java.io.IOException;
@@ -40,7 +40,7 @@ public final class MemoryFile {
     String text = files.text(PATH).orElse("{\"format\":" + Memory.FORMAT + "}");
     try {
       JsonObject json = JsonParser.parseString(text).getAsJsonObject();
-      String format = Json.text(json, "format");
+      String format = KubeJson.text(json, "format");
       if (!format.matches("[0-9]+")) {
         throw new IllegalArgumentException("It names no format");
       } else if (!format.equals(Integer.toString(Memory.FORMAT))) {

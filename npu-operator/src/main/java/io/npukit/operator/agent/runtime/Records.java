@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import io.npukit.kube.KubeJson;
 import io.npukit.operator.api.Codec;
-import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.host.HostTree;
 import java.io.IOException;
@@ -26,7 +26,8 @@ record Records(HostTree files) {
     Optional<String> text = files.text(path);
     try {
       Optional<JsonObject> json = text.map(it -> JsonParser.parseString(it).getAsJsonObject());
-      if (json.isPresent() && !Json.text(json.get(), "format").equals(Integer.toString(FORMAT))) {
+      if (json.isPresent()
+          && !KubeJson.text(json.get(), "format").equals(Integer.toString(FORMAT))) {
         throw unreadable(path);
       }
       return json.map(object -> Codec.read(object, type));
