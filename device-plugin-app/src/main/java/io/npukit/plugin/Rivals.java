@@ -52,15 +52,7 @@ public final class Rivals {
 
   /** Says who is there and what to do. It searches all processes, so it is not for each poll. */
   static String describe(Path socket) {
-    try {
-      boolean unused = SocketProbe.hasListener(socket);
-      return "Another process listens on %s (%s). Stop that device plugin; this one then takes over."
-          .formatted(socket, SocketProbe.holder(socket));
-    } catch (IOException e) {
-      return ("Cannot tell whether another process listens on %s: %s. Stop the other device plugin,"
-              + " or delete the socket if none runs.")
-          .formatted(socket, e.getMessage());
-    }
+    return SocketProbe.conflict(socket).orElse("Another process was listening on " + socket + ".");
   }
 
   private static boolean mayHaveListener(Path socket) {

@@ -31,6 +31,7 @@ final class DraRegistrar implements ServerThread.Steps {
 
   private final DraSettings settings;
   private final Timing timing;
+  private final Setbacks setbacks;
   private final StatusBoard board;
   private final Runnable onChange;
   private final Transport transport;
@@ -47,12 +48,12 @@ final class DraRegistrar implements ServerThread.Steps {
 
   private boolean outdated;
   private boolean rehearsed;
-  private int setbacks;
   private long waitingSinceNanos;
 
   DraRegistrar(DraSettings settings, HealthFeed health, StatusBoard board, Runnable onChange) {
     this.settings = settings;
     this.timing = settings.timing();
+    this.setbacks = new Setbacks(timing);
     this.board = board;
     this.onChange = onChange;
     this.transport = new Transport(settings.driver());
@@ -74,7 +75,7 @@ final class DraRegistrar implements ServerThread.Steps {
   @Override
   public void startOver() {
     outdated = true;
-    setbacks = 0;
+    setbacks.clear();
     board.newSpell();
   }
 
@@ -109,8 +110,8 @@ final class DraRegistrar implements ServerThread.Steps {
           WARN,
           "Cannot serve on %s: %s. Check that this process may write to that folder."
               .formatted(tended.path(), tended.describe(e)));
-      countSetback();
-      return timing.pauseAfter(setbacks + 1);
+      setbacks.add();
+      return setbacks.nextPause();
     }
   }
 
@@ -126,7 +127,7 @@ final class DraRegistrar implements ServerThread.Steps {
           WARN,
           "The kubelet refused the driver (%s); trying again. Read the kubelet's log."
               .formatted(Text.oneLine(last.verdict().getError())));
-      return renewAfter(timing.pauseAfter(setbacks + 1));
+      return renewAfter(setbacks.nextPause());
     }
     // Kubelets before 1.34 connect only when they have a claim, so no connection is no sign.
     if (!service.isConnected() && service.hangUps() != last.hangUps()) {
@@ -137,7 +138,7 @@ final class DraRegistrar implements ServerThread.Steps {
       board.show(WAITING, INFO, "The kubelet hung up. Waiting for it to come back.");
       return renewAfter(timing.streamPatience());
     }
-    setbacks = 0;
+    setbacks.clear();
     board.show(
         REGISTERED, INFO, "Registered with the kubelet on " + settings.serviceSocket() + ".");
     return timing.backstop();
@@ -147,7 +148,7 @@ final class DraRegistrar implements ServerThread.Steps {
     Duration left = wait.minusNanos(System.nanoTime() - waitingSinceNanos);
     if (left.isNegative()) {
       outdated = true;
-      countSetback();
+      setbacks.add();
       return Duration.ZERO;
     }
     return left;
@@ -183,7 +184,7 @@ final class DraRegistrar implements ServerThread.Steps {
     heard = fresh;
     outdated = false;
     waitingSinceNanos = System.nanoTime();
-    if (setbacks == 0 || old == null) {
+    if (setbacks.isEmpty() || old == null) {
       board.show(
           WAITING,
           DEBUG,
@@ -249,10 +250,6 @@ final class DraRegistrar implements ServerThread.Steps {
     if (server != null && !server.shutdown().awaitTermination(ANSWER_PATIENCE_SECONDS, SECONDS)) {
       server.shutdownNow().awaitTermination(2, SECONDS);
     }
-  }
-
-  private void countSetback() {
-    setbacks = Math.min(setbacks + 1, Short.MAX_VALUE);
   }
 
   @Override

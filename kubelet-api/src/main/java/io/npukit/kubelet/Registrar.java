@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Registrar implements ServerThread.Steps {
   private final ServerSettings settings;
   private final Timing timing;
+  private final Setbacks setbacks;
   private final DeviceFeed feed;
   private final StatusBoard board;
   private final Runnable onChange;
@@ -36,12 +37,11 @@ final class Registrar implements ServerThread.Steps {
   private boolean outdated;
 
   private boolean setbackCounted;
-  private int setbacks;
-  private long lastSetbackNanos;
 
   Registrar(ServerSettings settings, DeviceFeed feed, StatusBoard board, Runnable onChange) {
     this.settings = settings;
     this.timing = settings.timing();
+    this.setbacks = new Setbacks(timing);
     this.feed = feed;
     this.board = board;
     this.onChange = onChange;
@@ -54,7 +54,7 @@ final class Registrar implements ServerThread.Steps {
   public void startOver() {
     outdated = true;
     setbackCounted = true;
-    setbacks = 0;
+    setbacks.clear();
     board.newSpell();
   }
 
@@ -80,8 +80,8 @@ final class Registrar implements ServerThread.Steps {
             "Cannot serve on %s: %s. Check that this process may write to that folder."
                 .formatted(settings.socket(), name.describe(e)));
       }
-      countSetback();
-      return timing.pauseAfter(setbacks + 1);
+      setbacks.add();
+      return setbacks.nextPause();
     }
   }
 
@@ -93,7 +93,7 @@ final class Registrar implements ServerThread.Steps {
     }
     boolean streamed = stage == Stage.STREAMING || stage == Stage.STREAM_ENDED;
     if (streamed && !outdated && current.age().compareTo(timing.longestRetry()) >= 0) {
-      setbacks = 0;
+      setbacks.clear();
       board.newSpell();
     }
     if (stage == Stage.STREAM_ENDED) {
@@ -131,7 +131,7 @@ final class Registrar implements ServerThread.Steps {
     if (!setbackCounted) {
       setbackCounted = true;
       outdated = true;
-      countSetback();
+      setbacks.add();
       board.show(WAITING, WARN, detail);
     }
     return Optional.empty();
@@ -141,8 +141,8 @@ final class Registrar implements ServerThread.Steps {
     if (board.status().state() == REGISTERED && !isStreaming()) {
       board.show(WAITING, DEBUG, REGISTERING);
     }
-    Duration pause = timing.pauseAfter(setbacks).minusNanos(System.nanoTime() - lastSetbackNanos);
-    if (setbacks > 0 && !pause.isNegative()) {
+    Duration pause = setbacks.pauseLeft();
+    if (!setbacks.isEmpty() && !pause.isNegative()) {
       return pause;
     }
     name.checkAvailable();
@@ -173,8 +173,8 @@ final class Registrar implements ServerThread.Steps {
       }
       board.show(WAITING, INFO, obstacle);
     }
-    countSetback();
-    return timing.pauseAfter(setbacks);
+    setbacks.add();
+    return setbacks.pause();
   }
 
   /** Says why {@code Register} cannot be called now. */
@@ -236,11 +236,6 @@ final class Registrar implements ServerThread.Steps {
 
   private boolean isStreaming() {
     return session != null && session.stage() == Stage.STREAMING;
-  }
-
-  private void countSetback() {
-    setbacks = Math.min(setbacks + 1, Short.MAX_VALUE);
-    lastSetbackNanos = System.nanoTime();
   }
 
   @Override

@@ -70,19 +70,9 @@ final class SocketName {
     if (present.get().holdsData()) {
       throw new TakenException(path + " is not a socket, and may hold data. Move it away.");
     }
-    boolean live;
-    try {
-      live = UnixSockets.hasListener(path);
-    } catch (IOException e) {
-      throw new TakenException(
-          ("Cannot tell whether another process listens on %s (%s): %s. Stop the other device"
-                  + " plugin, or delete the socket if none runs.")
-              .formatted(path, describeHolder(present.get()), e.getMessage()));
-    }
-    if (live) {
-      throw new TakenException(
-          "Another process listens on %s (%s). Stop that device plugin; this one then takes over."
-              .formatted(path, describeHolder(present.get())));
+    Optional<String> conflict = SocketProbe.conflict(path, () -> describeHolder(present.get()));
+    if (conflict.isPresent()) {
+      throw new TakenException(conflict.get());
     }
   }
 
