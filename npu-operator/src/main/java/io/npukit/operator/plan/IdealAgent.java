@@ -84,8 +84,7 @@ final class IdealAgent {
       return site;
     }
     String boot = "after-" + node.bootId();
-    return site.withNode(
-            node.labels(), boot, node.unschedulable(), node.ourCordon(), node.tainted())
+    return site.booted(boot)
         .withHost(
             new HostReport(
                 boot,

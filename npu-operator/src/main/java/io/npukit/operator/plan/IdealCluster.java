@@ -50,14 +50,7 @@ final class IdealCluster {
     PLACED.keySet().stream()
         .filter(label -> !labels.containsKey(label))
         .forEach(label -> place(pods, label, "", live, now));
-    boolean ours =
-        wishes.cordon() == Wishes.Cordon.LEAVE
-            ? node.ourCordon()
-            : wishes.cordon() == Wishes.Cordon.SET;
-    boolean cordoned = wishes.cordon() == Wishes.Cordon.LEAVE ? node.unschedulable() : ours;
-    return site.withNode(
-            labels, node.bootId(), cordoned, ours, wishes.taint().orElse(node.tainted()))
-        .withPods(pods);
+    return site.patched(labels, wishes).withPods(pods);
   }
 
   /** Tells whether a pod is on its node because of one of the operator's labels. */

@@ -9,6 +9,7 @@ import io.npukit.operator.decide.NodeFacts;
 import io.npukit.operator.decide.PodFacts;
 import io.npukit.operator.decide.Policies;
 import io.npukit.operator.decide.Situation;
+import io.npukit.operator.decide.Wishes;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -49,24 +50,40 @@ record Site(NodeFacts node, NpuNode record, List<PodFacts> pods, Set<String> fol
     return new Site(node, record, next, followers);
   }
 
-  Site withNode(
-      Map<String, String> labels,
-      String bootId,
-      boolean cordoned,
-      boolean ourCordon,
-      boolean tainted) {
-    NodeFacts next =
+  /** Returns this site after the operator has patched its Node. */
+  Site patched(Map<String, String> labels, Wishes wishes) {
+    boolean leave = wishes.cordon() == Wishes.Cordon.LEAVE;
+    boolean set = wishes.cordon() == Wishes.Cordon.SET;
+    return with(
         new NodeFacts(
             node.name(),
             node.uid(),
             labels,
+            node.bootId(),
+            node.runtime(),
+            node.reachable(),
+            leave ? node.unschedulable() : set,
+            leave ? node.ourCordon() : set,
+            wishes.taint().orElse(node.tainted()),
+            node.hamiHandshake()));
+  }
+
+  Site booted(String bootId) {
+    return with(
+        new NodeFacts(
+            node.name(),
+            node.uid(),
+            node.labels(),
             bootId,
             node.runtime(),
             node.reachable(),
-            cordoned,
-            ourCordon,
-            tainted,
-            node.hamiHandshake());
+            node.unschedulable(),
+            node.ourCordon(),
+            node.tainted(),
+            node.hamiHandshake()));
+  }
+
+  private Site with(NodeFacts next) {
     return new Site(next, record, pods, followers);
   }
 
