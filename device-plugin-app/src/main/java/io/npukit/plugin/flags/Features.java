@@ -10,7 +10,4 @@ package io.npukit.plugin.flags;
  * @param edge whether the node is a FusionDirector edge station
  */
 public record Features(
-    boolean hotReset, boolean dynamicVnpus, int replicas, boolean byModel, boolean edge) {
-  /** What applies without flags. */
-  public static final Features NONE = new Features(false, false, 1, false, false);
-}
+    boolean hotReset, boolean dynamicVnpus, int replicas, boolean byModel, boolean edge) {}

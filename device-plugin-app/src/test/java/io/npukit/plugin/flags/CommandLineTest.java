@@ -19,6 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandLineTest {
+  private static final Features NO_FEATURES = new Features(false, false, 1, false, false);
+
   private static final List<String> MACHINES = List.of("910-8", "310P-duo");
 
   @Test
@@ -47,7 +49,7 @@ class CommandLineTest {
             false,
             false,
             false,
-            Features.NONE,
+            NO_FEATURES,
             new LogSettings(Path.of("/var/log/mindx-dl/devicePlugin/devicePlugin.log"), 0, 7, 30));
 
     assertThat(CommandLine.parse(List.of(), MACHINES))
@@ -91,7 +93,7 @@ class CommandLineTest {
                 false,
                 false,
                 false,
-                Features.NONE,
+                NO_FEATURES,
                 new LogSettings(Path.of("/a.log"), -1, 8, 180)));
   }
 

@@ -66,12 +66,6 @@ public final class FolderNode extends SimulatedNode {
     program(Part.AGENT).kill();
   }
 
-  /** Kills the agent and every program that it has started on the host. */
-  public synchronized void killAgentAndInstaller() {
-    killAgent();
-    powerOff();
-  }
-
   @Override
   public String bootId() {
     return host.bootId();

@@ -56,7 +56,6 @@ public final class OperatorRig extends ClusterAdmin implements BeforeAllCallback
   public static final String NAMESPACE = "npukit";
   public static final String IMAGE = "localhost/npukit:" + Manifest.version();
   public static final String OPERATOR_USER = "system:serviceaccount:npukit:npukit-operator";
-  public static final String AGENT_USER = "system:serviceaccount:npukit:npukit-agent";
 
   private final boolean controllers;
   private final boolean startsOperator;

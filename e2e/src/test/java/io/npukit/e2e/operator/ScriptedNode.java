@@ -68,10 +68,6 @@ public final class ScriptedNode extends SimulatedNode {
     change(() -> machine = other);
   }
 
-  public void setBootTime(Instant time) {
-    change(() -> bootTime = time);
-  }
-
   /** Has each install ask for a reboot, as one over loaded precompiled modules always does. */
   public void setNeedsReboot(boolean needs) {
     change(() -> needsReboot = needs);

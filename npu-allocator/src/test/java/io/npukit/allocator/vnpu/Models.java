@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 final class Models {
   static final ChipModel INFERENCE = of("310P3", 8);
   static final ChipModel FIRST_910 = of("910A", 32);
-  static final ChipModel B2 = of("910B2", 24);
   static final ChipModel B3 = of("910B3", 20);
   static final ChipModel B4 = of("910B4", 20);
 
