@@ -66,7 +66,7 @@ final class Claims {
                     other
                         .owner()
                         .map(owner -> others.of(owner.podUid()))
-                        .orElse(others.where(other::equals)))
+                        .orElseGet(() -> others.where(other::equals)))
             .distinct()
             .mapToInt(pod -> coresOn(chip, pod, cores))
             .sum();

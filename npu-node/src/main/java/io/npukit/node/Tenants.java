@@ -10,6 +10,7 @@ import io.npukit.node.ledger.PodName;
 import io.npukit.node.ledger.Tenant;
 import io.npukit.node.ledger.Token;
 import io.npukit.node.vnpu.Slice;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +27,12 @@ record Tenants(Occupancy occupancy, List<Slice> slices, boolean scheduled) {
   Set<Tenant> of(List<ListedPod> listing) {
     Set<Tenant> tenants = new HashSet<>();
     Set<PodName> listed = new HashSet<>();
+    Map<Token, List<Grant>> byToken = new HashMap<>();
+    for (Grant grant : occupancy.ledger().grants()) {
+      grant
+          .tokens()
+          .forEach(it -> byToken.computeIfAbsent(it, none -> new ArrayList<>()).add(grant));
+    }
     for (ListedPod pod : listing) {
       pod.tokens()
           .forEach(
@@ -33,7 +40,7 @@ record Tenants(Occupancy occupancy, List<Slice> slices, boolean scheduled) {
                 listed.add(pod.name());
                 tokens.forEach(
                     token ->
-                        chipOf(pod.name(), container, token)
+                        chipOf(pod.name(), container, token, byToken.getOrDefault(token, List.of()))
                             .ifPresent(
                                 chip -> tenants.add(tenant(pod.name(), container, token, chip))));
               });
@@ -62,8 +69,9 @@ record Tenants(Occupancy occupancy, List<Slice> slices, boolean scheduled) {
   }
 
   /** A kubelet that has lost its checkpoint can give two pods one token, for different chips. */
-  private Optional<PhysicalId> chipOf(PodName pod, String container, Token token) {
-    Ledger possible = occupancy.ledger().where(it -> it.pod().map(pod::equals).orElse(true));
+  private Optional<PhysicalId> chipOf(
+      PodName pod, String container, Token token, List<Grant> grants) {
+    Ledger possible = new Ledger(grants).where(it -> it.pod().map(pod::equals).orElse(true));
     Ledger own =
         possible.where(
             grant ->

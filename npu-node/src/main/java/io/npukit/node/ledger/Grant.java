@@ -106,11 +106,30 @@ public record Grant(Optional<Owner> owner, Optional<PodName> pod, Map<Token, Phy
     return owner.filter(it -> it.podUid().equals(podUid)).isPresent();
   }
 
+  /** Looks each of its own few tokens up, however many the others are. */
+  boolean hasAnyOf(Set<Token> others) {
+    return tokens().stream().anyMatch(others::contains);
+  }
+
   boolean isOwnedBy(Owner container) {
     return owner.equals(Optional.of(container));
   }
 
-  Grant without(Set<Token> tokens) {
+  /**
+   * Returns what is left of this grant once a later one is made. If it rests on the kubelet's word
+   * alone, it loses the tokens that the kubelet has now handed out again. It stays beside a later
+   * one to the same container if their chips differ, since the container may still run with them.
+   */
+  Optional<Grant> after(Grant later) {
+    if (owner.isPresent() && owner.equals(later.owner) && chips().equals(later.chips())) {
+      return Optional.empty();
+    }
+    boolean samePod = later.owner.filter(it -> belongsTo(it.podUid())).isPresent();
+    boolean whole = pod.isPresent() || samePod || !hasAnyOf(later.tokens());
+    return Optional.of(whole ? this : without(later.tokens())).filter(it -> !it.pairs.isEmpty());
+  }
+
+  private Grant without(Set<Token> tokens) {
     Map<Token, PhysicalId> rest = new TreeMap<>(pairs);
     rest.keySet().removeAll(tokens);
     return new Grant(owner, pod, rest);

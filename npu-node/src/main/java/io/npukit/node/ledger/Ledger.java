@@ -1,35 +1,55 @@
 package io.npukit.node.ledger;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.npukit.dcmi.PhysicalId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The grants and the claims in force. A selection of grants leaves the claims as they are.
- *
- * @param grants oldest first. Two may share a token: a container inherits those of an init
- *     container, and a kubelet that has lost its checkpoint hands them out again.
- * @param claims the ResourceClaims, which last until they are unprepared
+ * Immutable.
  */
-public record Ledger(List<Grant> grants, List<Claim> claims) {
+public final class Ledger {
   /** No grants. */
   public static final Ledger EMPTY = new Ledger(List.of());
 
+  private final List<Grant> grants;
+  private final List<Claim> claims;
+
+  /** Made at the first look-up, since callers ask for each of a node's pods in turn. */
+  private volatile @Nullable Map<String, List<Grant>> byPod;
+
   /** Copies the lists. */
-  public Ledger {
-    grants = List.copyOf(grants);
-    claims = List.copyOf(claims);
+  public Ledger(List<Grant> grants, List<Claim> claims) {
+    this.grants = List.copyOf(grants);
+    this.claims = List.copyOf(claims);
   }
 
   /** Creates a ledger without claims. */
   public Ledger(List<Grant> grants) {
     this(grants, List.of());
+  }
+
+  /**
+   * Returns the grants, oldest first. Two may share a token: a container inherits those of an init
+   * container, and a kubelet that has lost its checkpoint hands them out again.
+   */
+  public List<Grant> grants() {
+    return grants;
+  }
+
+  /** Returns the ResourceClaims, which last until they are unprepared. */
+  public List<Claim> claims() {
+    return claims;
   }
 
   /** Returns the grants that pass the test. */
@@ -39,12 +59,22 @@ public record Ledger(List<Grant> grants, List<Claim> claims) {
 
   /** Returns one pod's grants. */
   public Ledger of(String podUid) {
-    return where(grant -> grant.belongsTo(podUid));
+    Map<String, List<Grant>> index = byPod;
+    if (index == null) {
+      index =
+          grants.stream()
+              .filter(grant -> grant.owner().isPresent())
+              .collect(groupingBy(grant -> grant.owner().orElseThrow().podUid()));
+      byPod = index;
+    }
+    return new Ledger(index.getOrDefault(podUid, List.of()), claims);
   }
 
   /** Returns the container's latest grant. */
   public Optional<Grant> of(Owner container) {
-    return grants.stream().filter(grant -> grant.isOwnedBy(container)).reduce((old, next) -> next);
+    return of(container.podUid()).grants.stream()
+        .filter(grant -> grant.isOwnedBy(container))
+        .reduce((old, next) -> next);
   }
 
   /** Returns whether there is no grant. */
@@ -66,24 +96,10 @@ public record Ledger(List<Grant> grants, List<Claim> claims) {
     return pairs;
   }
 
-  /**
-   * Adds a grant. An earlier one that rests on the kubelet's word alone loses the tokens that the
-   * kubelet has now handed out again. One to the same container stays if its chips differ, since
-   * the container may still run with them.
-   */
+  /** Adds a grant, and keeps of each earlier one what {@link Grant#after} leaves. */
   Ledger with(Grant added) {
     List<Grant> next = new ArrayList<>();
-    for (Grant old : grants) {
-      boolean repeated =
-          old.owner().isPresent()
-              && old.owner().equals(added.owner())
-              && old.chips().equals(added.chips());
-      boolean samePod = added.owner().filter(owner -> old.belongsTo(owner.podUid())).isPresent();
-      Grant rest = old.pod().isPresent() || samePod ? old : old.without(added.tokens());
-      if (!repeated && !rest.pairs().isEmpty()) {
-        next.add(rest);
-      }
-    }
+    grants.forEach(old -> old.after(added).ifPresent(next::add));
     next.add(added);
     return new Ledger(next, claims);
   }
@@ -131,5 +147,20 @@ public record Ledger(List<Grant> grants, List<Claim> claims) {
 
   Ledger withoutClaim(Claim claim) {
     return new Ledger(grants, claims.stream().filter(other -> !other.isSameAs(claim)).toList());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Ledger that && grants.equals(that.grants) && claims.equals(that.claims);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(grants, claims);
+  }
+
+  @Override
+  public String toString() {
+    return "Ledger[grants=" + grants + ", claims=" + claims + "]";
   }
 }

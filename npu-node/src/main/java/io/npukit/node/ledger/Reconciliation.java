@@ -1,8 +1,10 @@
 package io.npukit.node.ledger;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import io.npukit.dcmi.PhysicalId;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,46 +14,61 @@ import java.util.stream.Stream;
 
 /**
  * Brings a ledger in line with new evidence: it adopts what another plugin gave, moves a grant that
- * was booked to the wrong pod, and ends those whose pods have ended.
- *
- * @param recent the grants that we have just made, which the sources may not show yet
+ * was booked to the wrong pod, and ends those whose pods have ended. Its time is linear in the
+ * number of grants, of which a node with replicas has many hundreds.
  */
-record Reconciliation(Evidence before, Evidence now, Set<Grant> recent) {
+final class Reconciliation {
+  private final Evidence before;
+  private final Evidence now;
+  private final GrantIndex recent;
+  private final List<Holding> holdings;
+  private final Map<Owner, List<Holding>> holdingsByOwner;
+  private final Set<Token> strangersTokens;
+
+  /** Takes as {@code recent} the grants that we have just made, which no source may show yet. */
+  Reconciliation(Evidence before, Evidence now, Set<Grant> recent) {
+    this.before = before;
+    this.now = now;
+    this.recent = new GrantIndex(recent);
+    this.holdings = now.holdings();
+    this.holdingsByOwner = holdings.stream().collect(groupingBy(Holding::owner));
+    this.strangersTokens = now.pods().isPresent() ? now.strangersTokens() : Set.of();
+  }
 
   Ledger apply(Ledger ledger) {
-    List<Holding> known = before.holdings();
-    Ledger next = ledger;
-    for (Holding holding : now.holdings()) {
-      next = admit(next, holding, !known.contains(holding));
-    }
+    Set<Holding> known = new HashSet<>(before.holdings());
+    GrantIndex next = new GrantIndex(ledger.grants());
+    holdings.forEach(holding -> admit(next, holding, !known.contains(holding)));
     List<Grant> kept = new ArrayList<>();
-    next.grants().forEach(grant -> follow(grant).ifPresent(kept::add));
+    next.all().forEach(grant -> follow(grant).ifPresent(kept::add));
     return new Ledger(kept, ledger.claims());
   }
 
   /** An entry that we have seen before may be older than a grant, so it never overrides one. */
-  private Ledger admit(Ledger ledger, Holding holding, boolean news) {
-    Optional<Grant> booked = ledger.of(holding.owner());
+  private void admit(GrantIndex grants, Holding holding, boolean news) {
+    Ledger own = grants.of(holding.owner().podUid());
+    Optional<Grant> booked = own.of(holding.owner());
     Optional<PodFacts> pod = now.pod(holding.owner().podUid());
     boolean missed =
         booked.isEmpty() && pod.map(PodFacts::isLive).orElseGet(() -> isJustListed(holding));
     if (booked.filter(holding::agreesWith).isPresent() || !(news || missed)) {
-      return ledger;
+      return;
     }
     Optional<Grant> misbooked =
-        ledger.grants().stream().filter(grant -> isMisbooked(grant, holding)).findFirst();
+        grants.having(holding.tokens()).stream()
+            .filter(grant -> isMisbooked(grant, holding))
+            .findFirst();
     if (misbooked.isPresent()) {
-      return ledger
-          .where(grant -> !grant.equals(misbooked.get()))
-          .with(grantFor(holding, misbooked.get().pairs()));
+      grants.remove(misbooked.get());
+      grants.add(grantFor(holding, misbooked.get().pairs()));
+      return;
     }
-    return holding
+    holding
         .chips()
         .or(() -> booked.map(Grant::chips))
         .flatMap(chips -> Grant.share(holding.tokens(), chips))
-        .or(() -> pod.flatMap(facts -> byAnnotations(holding, facts, ledger)))
-        .map(pairs -> ledger.with(grantFor(holding, pairs)))
-        .orElse(ledger);
+        .or(() -> pod.flatMap(facts -> byAnnotations(holding, facts, own)))
+        .ifPresent(pairs -> grants.add(grantFor(holding, pairs)));
   }
 
   /** A static pod runs on without its mirror. Only a listing that is new shows that it does. */
@@ -59,12 +76,13 @@ record Reconciliation(Evidence before, Evidence now, Set<Grant> recent) {
     return now.pods().isPresent()
         && !now.reach().listedAt().equals(before.reach().listedAt())
         && now.reach().listedAt().isPresent()
-        && now.strangersTokens().containsAll(holding.tokens());
+        && strangersTokens.containsAll(holding.tokens());
   }
 
   private boolean isMisbooked(Grant grant, Holding holding) {
     boolean confirmed =
-        now.holdings().stream().anyMatch(it -> grant.isOwnedBy(it.owner()) && it.agreesWith(grant));
+        grant.owner().map(holdingsByOwner::get).orElse(List.of()).stream()
+            .anyMatch(it -> it.agreesWith(grant));
     // An init container has the same tokens by right, and pod resources do not show it.
     return !confirmed
         && !grant.belongsTo(holding.owner().podUid())
@@ -76,11 +94,10 @@ record Reconciliation(Evidence before, Evidence now, Set<Grant> recent) {
 
   /** Tokens that the pod has already keep their chips; the others share what it has left. */
   private static Optional<Map<Token, PhysicalId>> byAnnotations(
-      Holding holding, PodFacts pod, Ledger ledger) {
+      Holding holding, PodFacts pod, Ledger own) {
     if (holding.tokens().stream().anyMatch(token -> token.kind() == Token.Kind.CORE)) {
       return Grant.share(holding.tokens(), pod.recorded());
     }
-    Ledger own = ledger.of(pod.uid());
     Map<Token, PhysicalId> pairs = own.pairs();
     pairs.keySet().retainAll(holding.tokens());
     Set<Token> open = new TreeSet<>(holding.tokens());
@@ -113,7 +130,7 @@ record Reconciliation(Evidence before, Evidence now, Set<Grant> recent) {
   private boolean lastsByKubelet(Grant grant) {
     // A pod that we knew when we served it, and do not now, has been deleted since.
     boolean tooNew = recentLike(grant).anyMatch(made -> made.pod().isEmpty());
-    if (tooNew || !Collections.disjoint(grant.tokens(), now.listedTokens())) {
+    if (tooNew || grant.hasAnyOf(now.listedTokens())) {
       return true;
     }
     if (now.pods().isPresent()) {
@@ -121,13 +138,13 @@ record Reconciliation(Evidence before, Evidence now, Set<Grant> recent) {
       return now.listing().isEmpty() && now.pods().equals(before.pods());
     }
     return now.checkpoint().isPresent()
-        ? !Collections.disjoint(grant.tokens(), now.checkpointTokens())
+        ? grant.hasAnyOf(now.checkpointTokens())
         // Pod resources can be empty after a kubelet restart, and an alias has no other record.
         : grant.isAliased();
   }
 
   private Stream<Grant> recentLike(Grant grant) {
-    return recent.stream()
+    return recent.having(grant.tokens()).stream()
         .filter(made -> made.pairs().entrySet().containsAll(grant.pairs().entrySet()));
   }
 }

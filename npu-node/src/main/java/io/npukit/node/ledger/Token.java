@@ -4,6 +4,7 @@ import io.npukit.dcmi.PhysicalId;
 import io.npukit.dcmi.VnpuId;
 import java.util.Comparator;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A device ID as the kubelet counts it.
@@ -81,6 +82,20 @@ public record Token(Kind kind, int number, int part) implements Comparable<Token
   /** Returns whether it always stands for a part of its namesake. */
   public boolean isPart() {
     return kind == Kind.REPLICA || kind == Kind.VNPU;
+  }
+
+  /** A record's own hash codes lie so close together that an immutable set of replicas crawls. */
+  @Override
+  public int hashCode() {
+    return (kind.hashCode() + (number << 12) + part) * 0x9E3779B9;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Token that
+        && kind == that.kind
+        && number == that.number
+        && part == that.part;
   }
 
   @Override
