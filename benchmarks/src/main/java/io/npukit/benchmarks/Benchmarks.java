@@ -5,6 +5,7 @@ import io.npukit.benchmarks.extender.ExtenderCommand;
 import io.npukit.benchmarks.metrics.MetricsCommand;
 import io.npukit.benchmarks.operator.OperatorCommand;
 import io.npukit.benchmarks.plugin.PluginCommand;
+import io.npukit.benchmarks.scale.ScaleCommand;
 import io.npukit.benchmarks.simulation.SimulateCommand;
 import io.npukit.benchmarks.volcano.VolcanoCommand;
 import picocli.CommandLine;
@@ -20,6 +21,7 @@ import picocli.CommandLine.ScopeType;
       PluginCommand.class,
       VolcanoCommand.class,
       MetricsCommand.class,
+      ScaleCommand.class,
       OperatorCommand.class,
       ExtenderCommand.class,
       AllocatorCommand.class,
