@@ -113,7 +113,7 @@ public record CdiSpec(String kind, List<CdiSpec.Device> devices, CdiSpec.Edits c
 
   /**
    * Returns the {@linkplain ContainerGrant#annotations annotation} that asks the runtime for CDI
-   * devices, for kubelets before 1.28. Its key ends in a checksum of the names, so that the grants
+   * devices, for kubelets before 1.29. Its key ends in a checksum of the names, so that the grants
    * of two resources to one container do not displace each other. No names give an empty map.
    *
    * @param plugin up to 54 letters and digits, with {@code - _ .} inside

@@ -13,8 +13,8 @@ import java.util.Map;
  * @param deviceNodes device files
  * @param mounts bind mounts
  * @param annotations for the container runtime; they do not appear on the Pod object
- * @param cdiDevices names from {@link CdiSpec#qualifiedName}. Kubelets before 1.28 ignore them, see
- *     {@link CdiSpec#annotation}
+ * @param cdiDevices names from {@link CdiSpec#qualifiedName}. By default, kubelets before 1.29
+ *     ignore them, see {@link CdiSpec#annotation}
  */
 public record ContainerGrant(
     Map<String, String> env,
