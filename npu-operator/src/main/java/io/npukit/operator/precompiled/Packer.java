@@ -2,6 +2,7 @@ package io.npukit.operator.precompiled;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.npukit.operator.host.Sha256;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -9,7 +10,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Map;
@@ -78,7 +78,7 @@ public record Packer(Path tree, String chip, String os, String kernel, Set<Strin
 
   private static String write(Manifest manifest, SortedMap<String, Contents.Item> items, Path file)
       throws IOException {
-    MessageDigest digest = sha256();
+    MessageDigest digest = Sha256.start();
     try (OutputStream bytes = new DigestOutputStream(Files.newOutputStream(file), digest);
         TarArchiveOutputStream tar =
             new TarArchiveOutputStream(new GZIPOutputStream(bytes, 1 << 16), UTF_8.name())) {
@@ -111,13 +111,5 @@ public record Packer(Path tree, String chip, String os, String kernel, Set<Strin
     entry.setMode(executable ? 0b111_101_101 : 0b110_100_100);
     entry.setModTime(0);
     return entry;
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java runtime has SHA-256", e);
-    }
   }
 }

@@ -5,6 +5,7 @@ import io.npukit.operator.api.Blocker;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Source;
 import io.npukit.operator.host.HostTree;
+import io.npukit.operator.host.Sha256;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -84,7 +85,7 @@ public final class PackageCache {
    */
   public String verified(String sha256) throws IOException {
     String path = pathOf(sha256);
-    MessageDigest digest = Transfer.sha256();
+    MessageDigest digest = Sha256.start();
     try (InputStream content = Files.newInputStream(files.resolve(path))) {
       new DigestInputStream(content, digest).transferTo(OutputStream.nullOutputStream());
     }

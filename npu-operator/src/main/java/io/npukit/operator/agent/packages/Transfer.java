@@ -5,6 +5,7 @@ import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Source;
 import io.npukit.operator.host.HostTree;
 import io.npukit.operator.host.Room;
+import io.npukit.operator.host.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Optional;
@@ -42,14 +42,6 @@ final class Transfer {
     }
     return Optional.of(
         source.hostPath().isEmpty() ? Names.INCOMING + "/" + source.sha256() : source.hostPath());
-  }
-
-  static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every JVM has SHA-256", e);
-    }
   }
 
   static BlockedException tooLarge(String origin, long limit) {
@@ -80,7 +72,7 @@ final class Transfer {
   }
 
   private String copy(Path draft) throws IOException {
-    MessageDigest digest = sha256();
+    MessageDigest digest = Sha256.start();
     long start = System.nanoTime();
     Download.Body body = open();
     try (InputStream content = body.content();

@@ -3,6 +3,7 @@ package io.npukit.operator.agent.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.npukit.operator.host.HostTree;
+import io.npukit.operator.host.Sha256;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,8 +66,8 @@ final class ConfigChange {
         new Journal(
             Journal.Stage.APPLYING,
             path,
-            old.map(Records::sha256).orElse(""),
-            Records.sha256(edited.text().getBytes(UTF_8)),
+            old.map(Sha256::of).orElse(""),
+            Sha256.of(edited.text().getBytes(UTF_8)),
             "",
             recent);
     if (last.isPresent()
@@ -127,7 +128,7 @@ final class ConfigChange {
           journal.file(),
           files
               .read(BACKUP, ConfigFiles.LONGEST)
-              .filter(bytes -> Records.sha256(bytes).equals(journal.before()))
+              .filter(bytes -> Sha256.of(bytes).equals(journal.before()))
               .orElseThrow(
                   () ->
                       new Obstacle(
@@ -157,7 +158,7 @@ final class ConfigChange {
   }
 
   private String digest(String path) throws IOException {
-    return files.read(path, ConfigFiles.LONGEST).map(Records::sha256).orElse("");
+    return files.read(path, ConfigFiles.LONGEST).map(Sha256::of).orElse("");
   }
 
   private Journal save(Journal journal) throws IOException {

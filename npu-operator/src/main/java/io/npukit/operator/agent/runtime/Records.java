@@ -12,9 +12,6 @@ import io.npukit.operator.host.HostTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.Optional;
 
 /** The folder in which work on the runtime outlasts the agent. Only root may look into it. */
@@ -46,14 +43,6 @@ record Records(HostTree files) {
     Files.setPosixFilePermissions(
         files.makeFolder(FOLDER), PosixFilePermissions.fromString("rwx------"));
     files.write(path, content);
-  }
-
-  static String sha256(byte[] content) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(content));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("Every Java runtime has SHA-256", e);
-    }
   }
 
   private static Obstacle unreadable(String path) {

@@ -12,6 +12,7 @@ import io.npukit.operator.api.NpuCluster.Containerd;
 import io.npukit.operator.api.NpuCluster.Integration;
 import io.npukit.operator.api.NpuNode.WantedRuntime;
 import io.npukit.operator.host.Host;
+import io.npukit.operator.host.Sha256;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Path;
@@ -70,7 +71,7 @@ public final class RuntimeKeeper {
     try {
       String essence = TomlText.literal(reach(wanted, runtimePackage));
       String fingerprint =
-          Records.sha256((Codec.word(integration) + essence).getBytes(UTF_8)).substring(0, 16);
+          Sha256.of((Codec.word(integration) + essence).getBytes(UTF_8)).substring(0, 16);
       String message =
           integration == Integration.CDI
               ? "containerd has CDI on."
