@@ -5,7 +5,7 @@ import static io.npukit.e2e.artifacts.Library.CHECKOUT;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.npukit.e2e.artifacts.Commands.Outcome;
+import io.npukit.testkit.cluster.CommandResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -44,17 +44,20 @@ class CheckApiIT {
   }
 
   @Test
-  void additionsAndChangesOutsideThePublicPackagesPassAndLeaveTheCheckoutAlone() throws Exception {
+  void additionsAndChangesOutsideThePublicApiPassAndLeaveTheCheckoutAlone() throws Exception {
     library("grown", METHOD);
     type("grown", "grown.internal", METHOD);
+    Path hidden = repository.resolve("grown/src/main/java/grown/Hidden.java");
+    Files.writeString(hidden, "package grown; class Hidden { public static class Struct {} }");
     commit("grown");
+    Files.writeString(hidden, "package grown; class Hidden {}");
     type("grown", "grown", METHOD + " public void second() {}");
     type("grown", "grown.internal", "");
     library("added", METHOD);
     modules("grown", "added");
     String before = status();
 
-    Outcome outcome = check("HEAD");
+    CommandResult outcome = check("HEAD");
 
     assertThat(outcome.output()).contains("grown: compatible", "added: new");
     assertThat(outcome.status()).isZero();
@@ -74,7 +77,7 @@ class CheckApiIT {
     succeed(repository, "rm", "-r", "dropped");
     modules("shrunk", "throwing");
 
-    Outcome outcome = check("HEAD");
+    CommandResult outcome = check("HEAD");
 
     assertThat(outcome.output())
         .contains("shrunk.Api.first():METHOD_REMOVED", "shrunk: incompatible")
@@ -85,7 +88,7 @@ class CheckApiIT {
 
   @Test
   void anUnknownCommitIsAnErrorAndNotABreak() throws Exception {
-    Outcome outcome = check("v9");
+    CommandResult outcome = check("v9");
 
     assertThat(outcome.output()).contains("v9 is no commit of this repository");
     assertThat(outcome.status()).isEqualTo(2);
@@ -97,13 +100,13 @@ class CheckApiIT {
     commit("one");
     Files.writeString(repository.resolve("one").resolve(Library.LIST), "eno\n");
 
-    Outcome outcome = check("HEAD");
+    CommandResult outcome = check("HEAD");
 
     assertThat(outcome.output()).contains("one/public-packages.txt lists eno");
     assertThat(outcome.status()).isEqualTo(2);
   }
 
-  private Outcome check(String commit) throws Exception {
+  private CommandResult check(String commit) throws Exception {
     return maven.run(repository, "MAVEN_OPTS=-XX:TieredStopAtLevel=1", "scripts/check-api", commit);
   }
 

@@ -2,7 +2,7 @@ package io.npukit.e2e.artifacts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.npukit.e2e.artifacts.Commands.Outcome;
+import io.npukit.testkit.cluster.CommandResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,11 +63,11 @@ record IsolatedMaven(Path home) {
   }
 
   /** Runs a command for which {@code mvn} is this Maven, and fails if an artifact is missing. */
-  Outcome run(Path folder, String... command) throws Exception {
+  CommandResult run(Path folder, String... command) throws Exception {
     List<String> line = new ArrayList<>();
     line.add("PATH=" + home.resolve("bin") + ":" + System.getenv("PATH"));
     line.addAll(List.of(command));
-    Outcome outcome = Commands.run(folder, line.toArray(String[]::new));
+    CommandResult outcome = Commands.run(folder, line.toArray(String[]::new));
     if (outcome.status() != 0 && outcome.output().contains(" in outer-build (file:")) {
       throw new AssertionError(ADVICE + outcome.output());
     }
@@ -75,7 +75,7 @@ record IsolatedMaven(Path home) {
   }
 
   void succeed(Path folder, String... command) throws Exception {
-    Outcome outcome = run(folder, command);
+    CommandResult outcome = run(folder, command);
     assertThat(outcome.status()).as("%s%n%s", String.join(" ", command), outcome.output()).isZero();
   }
 

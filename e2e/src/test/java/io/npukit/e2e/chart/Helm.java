@@ -1,5 +1,6 @@
 package io.npukit.e2e.chart;
 
+import io.npukit.e2e.Programs;
 import io.npukit.testkit.cluster.ClusterPrograms;
 import io.npukit.testkit.cluster.CommandResult;
 import io.npukit.testkit.cluster.ControlPlane;

@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.e2e.Programs;
 import io.npukit.testkit.cluster.ClusterPrograms;
 import io.npukit.testkit.cluster.CommandResult;
 import java.io.IOException;

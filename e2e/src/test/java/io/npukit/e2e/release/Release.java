@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
-import io.npukit.testkit.plugin.PluginProcess;
+import io.npukit.e2e.Programs;
+import io.npukit.testkit.cluster.CommandResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -65,10 +65,9 @@ record Release(Path folder, String architecture) {
 
   static String expect(int status, Map<String, String> environment, Object... words)
       throws Exception {
-    try (PluginProcess process =
-        PluginProcess.start(Stream.of(words).map(Object::toString).toList(), environment)) {
-      assertThat(process.awaitExit(Duration.ofMinutes(10))).as(process.output()).isEqualTo(status);
-      return process.output();
-    }
+    CommandResult result =
+        Programs.run(Stream.of(words).map(Object::toString).toList(), environment);
+    assertThat(result.status()).as(result.output()).isEqualTo(status);
+    return result.output();
   }
 }

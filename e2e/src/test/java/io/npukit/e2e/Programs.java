@@ -1,4 +1,4 @@
-package io.npukit.e2e.chart;
+package io.npukit.e2e;
 
 import io.npukit.testkit.cluster.CommandResult;
 import io.npukit.testkit.plugin.PluginProcess;
@@ -10,12 +10,15 @@ import java.util.Map;
 import java.util.concurrent.TimeoutException;
 
 /** Runs a program to its end. */
-final class Programs {
+public final class Programs {
+  /** A build of the whole project is among them. */
+  private static final Duration PATIENCE = Duration.ofMinutes(20);
+
   private Programs() {}
 
-  static CommandResult run(List<String> command, Map<String, String> environment) {
+  public static CommandResult run(List<String> command, Map<String, String> environment) {
     try (PluginProcess process = PluginProcess.start(command, environment)) {
-      return new CommandResult(process.awaitExit(Duration.ofMinutes(5)), process.output());
+      return new CommandResult(process.awaitExit(PATIENCE), process.output());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException e) {
