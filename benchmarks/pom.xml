@@ -39,6 +39,15 @@
       <groupId>io.npukit</groupId>
       <artifactId>volcano-formats</artifactId>
     </dependency>
+    <!-- For the bare plugin that ours is compared with. -->
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>kubelet-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

@@ -71,8 +71,7 @@ final class BusyNode {
 
   /** Waits until the slowest groups and the pods are shown, and returns the number of series. */
   int awaitFullPage() throws IOException, InterruptedException, TimeoutException {
-    String line = plugin.awaitLine("are served on port", PATIENCE);
-    port = Integer.parseInt(line.replaceFirst(".* port (\\d+)\\.$", "$1"));
+    port = OwnLauncher.metricsPort(plugin);
     for (long second = 0; second < PATIENCE.toSeconds(); second++) {
       Scrape page = Scrape.of(port);
       if (Stream.of(

@@ -6,64 +6,118 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
 
-/** Carries out a plan: several short lives of the plugin, then a long one. */
+/**
+ * Carries out a plan: several short lives of each subject, then a long one of the plugin and the
+ * floor. They take turns, so that a change in the machine's speed meets them alike.
+ */
 record Measurement(Plan plan, Rig.Setup setup, Cleanup cleanup, PrintStream progress) {
-  /** Lets a JIT compiler or a collector finish the work that the Allocate calls left it. */
+  /** Comes before a first Allocate, and lets a compiler or a collector finish before idleness. */
   private static final Duration SETTLING = Duration.ofSeconds(1);
 
-  Figures run() throws IOException, InterruptedException, TimeoutException {
-    progress.println("Timing " + plan.starts() + " starts, after one that does not count");
-    List<Long> starts = new ArrayList<>();
-    List<Long> firstAllocations = new ArrayList<>();
-    for (int round = 0; round <= plan.starts(); round++) {
-      try (Cleanup life = cleanup.open(Cleanup::new)) {
-        Rig rig = Rig.launch(setup, life);
-        long start = rig.timeStart();
-        long firstAllocation = rig.timeAllocate(chip(0));
-        // Round 0 would time the loading of the stand-in kubelet's own classes.
-        if (round > 0) {
-          starts.add(start);
-          firstAllocations.add(firstAllocation);
-        }
-      }
+  private static final int CALLS_IN_A_TURN = 100;
+
+  /** The samples of one subject so far. */
+  private static final class Series {
+    final Subject subject;
+    final List<Long> starts = new ArrayList<>();
+    final List<Long> firstAllocations = new ArrayList<>();
+    final List<Long> laterAllocations = new ArrayList<>();
+    long residentBytes;
+    double idleCores;
+
+    Series(Subject subject) {
+      this.subject = subject;
     }
 
-    try (Cleanup life = cleanup.open(Cleanup::new)) {
-      Rig rig = Rig.launch(setup, life);
-      rig.timeStart();
-      Samples laterAllocations = laterAllocations(rig);
-      long residentBytes = rig.plugin().residentBytes();
-      double idleCores = idleCores(rig);
-      return new Figures(
-          faults(rig),
-          new Samples(starts),
-          new Samples(firstAllocations),
-          laterAllocations,
+    Figures.Costs costs() {
+      return new Figures.Costs(
+          afterFirst(starts),
+          afterFirst(firstAllocations),
+          afterFirst(laterAllocations),
           residentBytes,
           idleCores);
     }
   }
 
-  private Samples laterAllocations(Rig rig) {
-    progress.println("Timing " + plan.allocations() + " Allocate calls");
-    List<Long> nanos = new ArrayList<>();
-    for (int call = 0; call < plan.allocations(); call++) {
-      nanos.add(rig.timeAllocate(chip(call)));
-    }
-    return new Samples(nanos.subList(1, nanos.size()));
+  /** Lets a plugin start and answer, without timing it. */
+  void serveOnce(Subject subject) throws IOException, InterruptedException, TimeoutException {
+    shortLife(new Series(subject), true);
   }
 
-  private double idleCores(Rig rig) throws IOException, InterruptedException {
+  Figures run(Subject plugin, Subject floor, List<Subject> otherModes)
+      throws IOException, InterruptedException, TimeoutException {
+    List<Series> pair = List.of(new Series(plugin), new Series(floor));
+    List<Series> others = otherModes.stream().map(Series::new).toList();
+    progress.println("Timing " + plan.starts() + " starts, after one that does not count");
+    for (int round = 0; round <= plan.starts(); round++) {
+      for (Series series : Stream.concat(pair.stream(), others.stream()).toList()) {
+        shortLife(series, pair.contains(series));
+      }
+    }
+    Map<String, Samples> otherStarts = new LinkedHashMap<>();
+    others.forEach(series -> otherStarts.put(series.subject.name(), afterFirst(series.starts)));
+
+    try (Cleanup life = cleanup.open(Cleanup::new)) {
+      Map<Series, Rig> rigs = new LinkedHashMap<>();
+      for (Series series : pair) {
+        Rig rig = Rig.launch(setup, series.subject, life);
+        rig.timeStart();
+        rigs.put(series, rig);
+      }
+      allocate(rigs);
+      idle(rigs);
+      Samples faults = faults(rigs.values().iterator().next());
+      return new Figures(pair.get(0).costs(), pair.get(1).costs(), otherStarts, faults);
+    }
+  }
+
+  private void shortLife(Series series, boolean allocates)
+      throws IOException, InterruptedException, TimeoutException {
+    try (Cleanup life = cleanup.open(Cleanup::new)) {
+      Rig rig = Rig.launch(setup, series.subject, life);
+      series.starts.add(rig.timeStart());
+      if (allocates) {
+        Thread.sleep(SETTLING.toMillis());
+        series.firstAllocations.add(rig.timeAllocate(chip(0)));
+      }
+    }
+  }
+
+  private void allocate(Map<Series, Rig> rigs) throws IOException, InterruptedException {
+    progress.println("Timing " + plan.allocations() + " Allocate calls");
+    Thread.sleep(SETTLING.toMillis());
+    for (int done = 0; done < plan.allocations(); done += CALLS_IN_A_TURN) {
+      for (Map.Entry<Series, Rig> turn : rigs.entrySet()) {
+        for (int call = done; call < Math.min(done + CALLS_IN_A_TURN, plan.allocations()); call++) {
+          turn.getKey().laterAllocations.add(turn.getValue().timeAllocate(chip(call)));
+        }
+      }
+    }
+    for (Map.Entry<Series, Rig> turn : rigs.entrySet()) {
+      turn.getKey().residentBytes = turn.getValue().plugin().residentBytes();
+    }
+  }
+
+  private void idle(Map<Series, Rig> rigs) throws IOException, InterruptedException {
     progress.println("Watching the idle plugin for " + plan.idleSeconds() + " s");
     Thread.sleep(SETTLING.toMillis());
-    Duration before = rig.plugin().cpuTime();
+    List<Duration> before = new ArrayList<>();
+    for (Rig rig : rigs.values()) {
+      before.add(rig.plugin().cpuTime());
+    }
     long start = System.nanoTime();
     Thread.sleep(plan.idleSeconds() * 1000L);
-    return rig.plugin().cpuTime().minus(before).toNanos() / (double) (System.nanoTime() - start);
+    for (Map.Entry<Series, Rig> turn : rigs.entrySet()) {
+      Duration used = turn.getValue().plugin().cpuTime().minus(before.remove(0));
+      turn.getKey().idleCores = used.toNanos() / (double) (System.nanoTime() - start);
+    }
   }
 
   private Samples faults(Rig rig) throws InterruptedException, TimeoutException {
@@ -76,6 +130,11 @@ record Measurement(Plan plan, Rig.Setup setup, Cleanup cleanup, PrintStream prog
       nanos.add(rig.timeFault(chip(fault)));
     }
     return new Samples(nanos);
+  }
+
+  /** The first of each kind would time the loading of the stand-in kubelet's own classes. */
+  private static Samples afterFirst(List<Long> nanos) {
+    return new Samples(nanos.subList(1, nanos.size()));
   }
 
   private int chip(int turn) {

@@ -1,5 +1,7 @@
 package io.npukit.benchmarks.plugin;
 
+import io.npukit.benchmarks.floor.Floor;
+import io.npukit.benchmarks.support.HostRoot;
 import io.npukit.benchmarks.support.Outcome;
 import io.npukit.benchmarks.support.OwnLauncher;
 import io.npukit.testkit.dcmi.SimulatedLibrary;
@@ -22,7 +24,8 @@ import picocli.CommandLine.Parameters;
     showEndOfOptionsDelimiterInUsageHelp = true,
     description = {
       "Measures a device plugin from outside, between a simulated libdcmi.so (910-8) and a"
-          + " stand-in kubelet. Needs gcc. A missed target does not change the exit status."
+          + " stand-in kubelet, in turns with a bare plugin on the same JVM."
+          + " Needs gcc. A missed target does not change the exit status."
     })
 public final class PluginCommand implements Callable<Integer> {
   @Option(names = "--starts", paramLabel = "N", description = "Starts to time (${DEFAULT-VALUE}).")
@@ -103,13 +106,18 @@ public final class PluginCommand implements Callable<Integer> {
           SimulatedLibrary driver = cleanup.open(() -> SimulatedLibrary.create(Rig.MACHINE));
           List<String> measured =
               command.isEmpty() ? OwnLauncher.command("{root}", driver) : command;
-          Rig.Setup setup =
-              new Rig.Setup(
-                  measured,
-                  Optional.ofNullable(hostRoot),
-                  driver,
-                  Duration.ofSeconds(timeoutSeconds));
-          Figures figures = new Measurement(plan, setup, cleanup, System.err).run();
+          Rig.Setup setup = new Rig.Setup(driver, Duration.ofSeconds(timeoutSeconds));
+          Measurement measurement = new Measurement(plan, setup, cleanup, System.err);
+          Subject plugin = Subject.plain("plugin", measured, Optional.ofNullable(hostRoot));
+          // A command that cannot serve fails before the floor is built.
+          measurement.serveOnce(plugin);
+          Floor floor = Floor.in(cleanup.open(HostRoot::createTemporary).path());
+          measurement.serveOnce(Subject.plain("floor", floor.training("{root}"), Optional.empty()));
+          Figures figures =
+              measurement.run(
+                  plugin,
+                  Subject.plain("floor", floor.archived("{root}"), Optional.empty()),
+                  command.isEmpty() ? Modes.of(measured, cleanup) : List.of());
           return Report.render(measured, plan, figures);
         });
   }

@@ -12,8 +12,9 @@ import io.npukit.testkit.plugin.PluginProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 
@@ -26,15 +27,17 @@ final class Rig {
   private static final long FAULT = 0x80E18402L;
 
   /** What stays the same from start to start. */
-  record Setup(
-      List<String> command, Optional<Path> fixedRoot, SimulatedLibrary driver, Duration timeout) {}
+  record Setup(SimulatedLibrary driver, Duration timeout) {}
 
   private final Setup setup;
+  private final Subject subject;
   private final StandInKubelet kubelet;
   private final PluginProcess plugin;
   private final long launchedAt;
 
-  private Rig(Setup setup, StandInKubelet kubelet, PluginProcess plugin, long launchedAt) {
+  private Rig(
+      Setup setup, Subject subject, StandInKubelet kubelet, PluginProcess plugin, long launchedAt) {
+    this.subject = subject;
     this.setup = setup;
     this.kubelet = kubelet;
     this.plugin = plugin;
@@ -42,36 +45,44 @@ final class Rig {
   }
 
   /** Starts the plugin, which runs until {@code cleanup} is closed. */
-  static Rig launch(Setup setup, Cleanup cleanup) throws IOException {
+  static Rig launch(Setup setup, Subject subject, Cleanup cleanup) throws IOException {
     SimulatedMachine machine = setup.driver().machine();
     Path root =
         cleanup
             .open(
                 () ->
-                    setup.fixedRoot().isPresent()
-                        ? HostRoot.claim(setup.fixedRoot().get(), machine)
+                    subject.fixedRoot().isPresent()
+                        ? HostRoot.claim(subject.fixedRoot().get(), machine)
                         : HostRoot.createTemporary())
             .path();
     SimulatedHost.layOut(root, machine);
     StandInKubelet kubelet =
         cleanup.open(() -> StandInKubelet.builder(root).patience(setup.timeout()).start());
     List<String> command =
-        setup.command().stream()
+        subject.command().stream()
             .map(word -> word.replace("{root}", root.toString()))
             .map(word -> word.replace("{driver}", setup.driver().directory().toString()))
             .toList();
+    Map<String, String> environment = new HashMap<>(setup.driver().environment());
+    environment.putAll(subject.environment());
     long launchedAt = System.nanoTime();
-    PluginProcess plugin =
-        cleanup.open(() -> PluginProcess.start(command, setup.driver().environment()));
-    return new Rig(setup, kubelet, plugin, launchedAt);
+    PluginProcess plugin = cleanup.open(() -> PluginProcess.start(command, environment));
+    return new Rig(setup, subject, kubelet, plugin, launchedAt);
   }
 
   PluginProcess plugin() {
     return plugin;
   }
 
-  /** Returns the nanoseconds from the launch to the first list in which all chips are healthy. */
+  /**
+   * Returns the nanoseconds from the launch to the first list in which all chips are healthy, or to
+   * a DRA driver's registration.
+   */
   long timeStart() throws InterruptedException, TimeoutException {
+    if (subject.dra()) {
+      kubelet.dra().awaitRegistrations(1);
+      return System.nanoTime() - launchedAt;
+    }
     int chips = setup.driver().machine().chips().size();
     Predicate<DeviceList> complete = list -> list.healthyIds().size() == chips;
     return firstAfter(launchedAt, complete, chips + " healthy " + RESOURCE) - launchedAt;

@@ -1,11 +1,14 @@
 package io.npukit.benchmarks.support;
 
 import io.npukit.testkit.dcmi.SimulatedLibrary;
+import io.npukit.testkit.plugin.PluginProcess;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 
 /** The packaged programs of the checkout that this jar was built in. */
 public final class OwnLauncher {
@@ -18,6 +21,13 @@ public final class OwnLauncher {
         built("distribution/target/npukit/bin/device-plugin").toString(),
         "-hostRoot=" + hostRoot,
         "-trustOwner=" + driver.owner());
+  }
+
+  /** Waits until a plugin that was given the port 0 for its metrics tells which it has. */
+  public static int metricsPort(PluginProcess plugin)
+      throws InterruptedException, TimeoutException {
+    String line = plugin.awaitLine("are served on port", Duration.ofMinutes(1));
+    return Integer.parseInt(line.replaceFirst(".* port (\\d+)\\.$", "$1"));
   }
 
   /** Returns a file or a folder of that checkout. */

@@ -3,11 +3,13 @@ package io.npukit.benchmarks.volcano;
 import com.google.gson.JsonObject;
 import io.npukit.benchmarks.support.AuditLog;
 import io.npukit.benchmarks.support.Cleanup;
+import io.npukit.benchmarks.support.OwnLauncher;
 import io.npukit.benchmarks.support.Samples;
 import io.npukit.benchmarks.support.Span;
 import io.npukit.testkit.kubelet.Allocation;
 import io.npukit.testkit.kubelet.ContainerRequest;
 import io.npukit.testkit.kubelet.PodId;
+import io.npukit.testkit.metrics.Scrape;
 import io.npukit.testkit.plugin.PluginProcess;
 import io.npukit.volcano.ChipLists;
 import io.npukit.volcano.FormatException;
@@ -38,6 +40,7 @@ final class Measurement {
   /** Without the right to watch, the plugin lists the pods this often. */
   private static final int POLL_MILLIS = 5000;
 
+  private static final Duration SCRAPE_PERIOD = Duration.ofSeconds(15);
   private static final Duration SETTLING = Duration.ofSeconds(5);
 
   /** Longer than an admission takes, and shorter than the plugin would wait for an answer. */
@@ -56,9 +59,13 @@ final class Measurement {
   private final PrintStream progress;
   private final Random random = new Random(1);
   private final List<Long> exits = new ArrayList<>();
+  private final int port;
   private long residentBytes;
+  private long nextScrape = System.nanoTime();
 
-  private Measurement(Plan plan, Rig rig, PluginProcess plugin, PrintStream progress) {
+  private Measurement(Plan plan, Rig rig, PluginProcess plugin, PrintStream progress)
+      throws InterruptedException, TimeoutException {
+    this.port = OwnLauncher.metricsPort(plugin);
     this.plan = plan;
     this.rig = rig;
     this.plugin = plugin;
@@ -222,8 +229,12 @@ final class Measurement {
     return ManagementFactory.getOperatingSystemMXBean().getSystemLoadAverage();
   }
 
-  /** Reads the plugin's memory, then waits. */
+  /** Scrapes the plugin if that is due, reads its memory, then waits. */
   private void pause(int millis) throws IOException, InterruptedException {
+    if (System.nanoTime() - nextScrape >= 0) {
+      nextScrape += SCRAPE_PERIOD.toNanos();
+      Scrape.fetch(port, true);
+    }
     residentBytes = Math.max(residentBytes, plugin.residentBytes());
     Thread.sleep(millis);
   }

@@ -13,7 +13,7 @@ final class Report {
   private static final int PUBLICATION_TARGET_MILLIS = 100;
   private static final int IDLE_TARGET_REQUESTS = 1;
   private static final int IDLE_TARGET_SECONDS = 600;
-  private static final int MEMORY_TARGET_MEBIBYTES = 130;
+  private static final int MEMORY_TARGET_MEBIBYTES = 110;
   private static final int MEMORY_TARGET_PODS = 250;
 
   private Report() {}
@@ -48,7 +48,7 @@ final class Report {
         + publications("Fault to the ConfigMap", figures.faults(), true)
         + publications("Pod's exit to the ConfigMap", figures.exits(), plan.watches())
         + row(
-            "Resident memory, highest reading",
+            "Resident memory with metrics, highest reading",
             1,
             format("%,.1f MiB", mebibytes),
             plan.pods() >= MEMORY_TARGET_PODS

@@ -70,12 +70,15 @@ record Rig(
     return new Rig(plane, root, driver, kubelet, new Pods(client), publications);
   }
 
-  /** Starts the packaged plugin in Volcano mode, with the rights of the plan's role. */
+  /**
+   * Starts the packaged plugin in Volcano mode with metrics, with the rights of the plan's role.
+   */
   PluginProcess startPlugin(Plan plan, Cleanup cleanup) throws IOException, URISyntaxException {
     Path kubeconfig = plane.writeKubeconfig(root, plan.role().grant(plane));
 
     List<String> command = new ArrayList<>(OwnLauncher.command(root.toString(), driver));
-    command.addAll(List.of("-volcanoType=true", "-kubeConfig=" + kubeconfig));
+    command.addAll(
+        List.of("-volcanoType=true", "-metricsAddress=127.0.0.1:0", "-kubeConfig=" + kubeconfig));
     Map<String, String> environment = new HashMap<>(driver.environment());
     environment.put("NODE_NAME", NODE);
     return cleanup.open(() -> PluginProcess.start(command, environment));

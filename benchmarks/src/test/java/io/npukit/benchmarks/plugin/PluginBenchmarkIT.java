@@ -16,15 +16,18 @@ class PluginBenchmarkIT {
   @Test
   void reportsEveryFigureForThePackagedPlugin() throws Exception {
     String positive = " \\| (?!0\\.0+ )[\\d,.]+ ";
+    String both = positive + "ms" + positive + "ms";
 
     assertThat(run(0, TINY).replaceAll(" +", " "))
-        .containsPattern("Driver fault to the kubelet, median \\| 3" + positive + "ms \\| 20 ms")
+        .containsPattern("Driver fault to the kubelet, median \\| 3" + positive + "ms")
         .containsPattern("Driver fault, 99th percentile \\| 3" + positive + "ms")
-        .containsPattern("first device list, median \\| 1" + positive + "ms \\| 1,300 ms")
-        .containsPattern("First Allocate, median \\| 1" + positive + "ms")
-        .containsPattern("Later Allocate, median \\| 9" + positive + "ms")
-        .containsPattern("Later Allocate, 99th percentile \\| 9" + positive + "ms")
-        .containsPattern("Resident memory after 10 Allocate calls \\| 1" + positive + "MiB")
+        .containsPattern("first device list, median \\| 1" + both)
+        .containsPattern("sealed KubeConfig \\| 1" + both)
+        .containsPattern("Volcano and metrics \\| 1" + both)
+        .containsPattern("DRA, until registered \\| 1" + both)
+        .containsPattern("First Allocate, a second later, median \\| 1" + both)
+        .containsPattern("Later Allocate, median \\| 9" + both)
+        .containsPattern("after 10 Allocate calls \\| 1" + positive + "MiB" + positive + "MiB")
         .containsPattern("Idle CPU over 1 s, of one core \\| 1 \\| [\\d.]+ %");
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.benchmarks.support.Samples;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -23,29 +24,27 @@ class ReportTest {
   }
 
   @Test
-  void eachFigureStandsInItsOwnRowBesideItsTarget() {
-    assertThat(table(2000))
-        .contains(
-            "| Driver fault to the kubelet, median | 3 | 20.00 ms | 20 ms: met |",
-            "| Driver fault, 99th percentile | 3 | 90.00 ms | |",
-            "| Start to first device list, median | 1 | 1,301 ms | 1,300 ms: MISSED |",
-            "| First Allocate, median | 1 | 40.00 ms | |",
-            "| Later Allocate, median | 2 | 2.00 ms | |",
-            "| Later Allocate, 99th percentile | 2 | 3.00 ms | |",
-            "| Resident memory after 2,000 Allocate calls | 1 | 80.0 MiB | 100 MiB: met |",
-            "| Idle CPU over 30 s, of one core | 1 | 0.25 % | |");
-  }
-
-  @Test
-  void memoryIsNotJudgedAfterFewerCallsThanItsTargetAssumes() {
-    assertThat(table(1999)).contains("| 80.0 MiB | |");
-  }
-
-  private static String table(int allocations) {
+  void eachFigureStandsInItsOwnRowBesideTheFloorAndItsTarget() {
     Figures figures =
-        new Figures(millis(1, 20, 90), millis(1301), millis(40), millis(1, 3), 80L << 20, 0.0025);
-    return Report.render(List.of("plugin"), new Plan(1, allocations, 30, 3, 250, 60), figures)
-        .replaceAll(" +", " ");
+        new Figures(
+            new Figures.Costs(millis(560), millis(11), millis(1, 5), 80L << 20, 0.0025),
+            new Figures.Costs(millis(400), millis(40), millis(2, 3), 64L << 20, 0.0001),
+            Map.of("DRA", millis(564)),
+            millis(1, 5, 26));
+
+    String table = Report.render(List.of("plugin"), new Plan(1, 2000, 30, 3, 250, 60), figures);
+
+    assertThat(table.replaceAll(" +", " "))
+        .contains(
+            "| Driver fault to the kubelet, median | 3 | 5.00 ms | | 5 ms: met |",
+            "| Driver fault, 99th percentile | 3 | 26.00 ms | | 25 ms: MISSED |",
+            "| Start to first device list, median | 1 | 560 ms | 400 ms | 1.4 times: met, 1.40 |",
+            "| The same, DRA | 1 | 564 ms | 400 ms | 1.4 times: MISSED, 1.41 |",
+            "| First Allocate, a second later, median | 1 | 11.00 ms | 40.00 ms | 10 ms: MISSED |",
+            "| Later Allocate, median | 2 | 3.00 ms | 2.50 ms | 1.2 times: met, 1.20 |",
+            "| Later Allocate, 99th percentile | 2 | 5.00 ms | 3.00 ms | |",
+            "2,000 Allocate calls | 1 | 80.0 MiB | 64.0 MiB | 1.15 times: MISSED, 1.25 |",
+            "| Idle CPU over 30 s, of one core | 1 | 0.25 % | 0.01 % | 0.2 %: MISSED |");
   }
 
   private static Samples millis(long... values) {

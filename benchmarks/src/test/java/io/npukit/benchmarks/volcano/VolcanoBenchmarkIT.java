@@ -21,7 +21,7 @@ class VolcanoBenchmarkIT {
         .containsPattern("Admitting a pod just bound, median \\| 1" + positive + "ms")
         .containsPattern("Fault to the ConfigMap, median \\| 1" + positive + "ms \\| 100 ms")
         .containsPattern("exit to the ConfigMap, median \\| 3" + positive + "ms \\| 100 ms")
-        .containsPattern("Resident memory, highest reading \\| 1" + positive + "MiB");
+        .containsPattern("Resident memory with metrics, highest reading \\| 1" + positive + "MiB");
   }
 
   @Test
