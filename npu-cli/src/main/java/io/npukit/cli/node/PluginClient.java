@@ -24,8 +24,10 @@ public record PluginClient(Path stateDir, Duration patience) {
   /** Returns the plugin's answer, or throws with cause and remedy. */
   public Answer ask(Order order) throws IOException {
     Path socket = Connection.socketIn(stateDir);
+    // First, since on a busy node loading the JSON library can outlast the plugin's patience.
+    String request = Messages.write(order);
     try (Connection connection = connect(socket)) {
-      return Messages.read(exchange(connection, order), Answer.class);
+      return Messages.read(exchange(connection, request), Answer.class);
     }
   }
 
@@ -63,9 +65,9 @@ public record PluginClient(Path stateDir, Duration patience) {
     }
   }
 
-  private static String exchange(Connection connection, Order order) throws IOException {
+  private static String exchange(Connection connection, String request) throws IOException {
     try {
-      connection.write(Messages.write(order));
+      connection.write(request);
       return connection.read(LONGEST_ANSWER_BYTES);
     } catch (RefusedException e) {
       throw e;
