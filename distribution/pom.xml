@@ -11,7 +11,6 @@
   </parent>
 
   <artifactId>distribution</artifactId>
-  <packaging>pom</packaging>
   <description>The launchers with their jars, and the archives and images that are made of them.</description>
 
   <dependencies>
@@ -27,10 +26,41 @@
       <groupId>io.npukit</groupId>
       <artifactId>npu-operator</artifactId>
     </dependency>
+    <!-- These two are for QuickStart, and are not shipped. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-tree</artifactId>
+      <version>9.10.1</version>
+    </dependency>
+    <dependency>
+      <groupId>io.npukit</groupId>
+      <artifactId>npu-testkit</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- Each build's jar has the same date, so the JVM might take an old archive for its own. -->
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>drop-class-archives</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}/npukit/lib/classes</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -75,6 +105,59 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>class-archives</id>
+      <activation>
+        <os>
+          <name>linux</name>
+        </os>
+      </activation>
+      <build>
+        <plugins>
+          <!-- Named again so that it comes first in the phase. -->
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>quick-start</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <arguments>
+                    <argument>-XX:TieredStopAtLevel=1</argument>
+                    <argument>-XX:+UseSerialGC</argument>
+                    <argument>-cp</argument>
+                    <classpath/>
+                    <argument>io.npukit.distribution.QuickStart</argument>
+                    <argument>${project.build.directory}/npukit</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+              <execution>
+                <id>archive-classes</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.build.directory}/npukit/libexec/archive-classes</executable>
+                  <environmentVariables>
+                    <JAVA_HOME>${java.home}</JAVA_HOME>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The tests on real components run the release's own files. -->
     <profile>
       <id>cluster</id>

@@ -19,6 +19,11 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>src/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>target/jna/com/sun/jna</directory>
       <outputDirectory>lib/native</outputDirectory>
       <fileMode>0644</fileMode>

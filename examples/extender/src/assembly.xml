@@ -15,6 +15,9 @@
     </fileSet>
     <fileSet>
       <directory>../../distribution/src/libexec</directory>
+      <excludes>
+        <exclude>archive-classes</exclude>
+      </excludes>
       <outputDirectory>libexec</outputDirectory>
       <fileMode>0755</fileMode>
     </fileSet>

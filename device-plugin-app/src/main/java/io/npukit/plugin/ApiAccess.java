@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -109,9 +108,9 @@ final class ApiAccess implements AutoCloseable {
     return Optional.of(access);
   }
 
-  /** Starts the use in the background, once what is more urgent is done or has had five seconds. */
-  synchronized void start(BooleanSupplier urgentWorkDone, Use use) {
-    thread = new Thread(() -> run(urgentWorkDone, use), "npukit-api");
+  /** Starts the use in the background, after the head start of what is more urgent. */
+  synchronized void start(HeadStart headStart, Use use) {
+    thread = new Thread(() -> run(headStart, use), "npukit-api");
     thread.setDaemon(true);
     thread.start();
   }
@@ -143,9 +142,9 @@ final class ApiAccess implements AutoCloseable {
   }
 
   @SuppressWarnings("try") // A use may be any AutoCloseable.
-  private void run(BooleanSupplier urgentWorkDone, Use use) {
+  private void run(HeadStart headStart, Use use) {
     try {
-      HeadStart.giveTo(urgentWorkDone);
+      headStart.await();
       Credentials found = awaitCredentials();
       LOG.info("API access: {}", found.describe());
       try (KubeClient client = KubeClient.connect(found);

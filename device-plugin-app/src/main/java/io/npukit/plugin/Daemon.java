@@ -5,6 +5,7 @@ import io.npukit.command.http.Route;
 import io.npukit.command.http.WebServer;
 import io.npukit.dcmi.Dcmi;
 import io.npukit.dcmi.SimulatedDriver;
+import io.npukit.kubelet.DevicePluginServer;
 import io.npukit.metrics.Page;
 import io.npukit.node.DriverSource;
 import io.npukit.node.DriverStatus;
@@ -26,6 +27,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -63,10 +65,14 @@ final class Daemon implements Service {
   /** Waits for any other plugin to leave, then serves in the background. */
   @Override
   public void start() throws IOException {
+    CompletableFuture<Void> grpcLoaded =
+        CompletableFuture.runAsync(
+            DevicePluginServer::warmUp, job -> new Thread(job, "npukit-warm-up").start());
     Dcmi.Builder dcmi =
         Accounts.trusting(settings.trustOwner(), settings.hostRoot(), settings.driverRoot());
     // An observer takes no lock, so that it neither waits for a plugin nor keeps one out.
-    Optional<NodeLock> lock = settings.observeOnly() ? Optional.empty() : Optional.of(ownNode());
+    Optional<NodeLock> lock =
+        settings.observeOnly() ? Optional.empty() : Optional.of(ownNode(grpcLoaded));
     synchronized (this) {
       lock.ifPresent(this::own);
       if (closed) {
@@ -79,6 +85,7 @@ final class Daemon implements Service {
       // While the driver loads. A damaged store must stop us before the kubelet has met us.
       Optional<ApiAccess> api =
           paused && !settings.dra() ? Optional.empty() : ApiAccess.prepare(settings, environment);
+      grpcLoaded.join();
       Mode mode = own(paused ? Paused.start(settings, node, api) : Mode.start(settings, node, api));
       api.ifPresent(this::own);
       Metering metering = own(new Metering(node, settings, api));
@@ -122,7 +129,7 @@ final class Daemon implements Service {
   }
 
   /** Beside another plugin we must not publish, reset a chip or touch a vNPU either. */
-  private NodeLock ownNode() throws IOException {
+  private NodeLock ownNode(CompletableFuture<Void> grpcLoaded) throws IOException {
     String locked =
         "Another instance holds the lock in " + settings.stateDir() + "; waiting until it exits.";
     NodeLock lock = NodeLock.acquire(settings.stateDir(), () -> beginWaiting(locked));
@@ -130,6 +137,7 @@ final class Daemon implements Service {
     try {
       awaitEnd(() -> Rivals.findDraDriver(root));
       if (Rivals.findPlugin(root).isPresent()) {
+        grpcLoaded.join();
         Parts beside = new Parts();
         synchronized (this) {
           DraRemains.besideRival(settings, environment, own(beside));

@@ -81,7 +81,7 @@ final class DraRemains implements AutoCloseable {
   /** Uses the API server for this alone. */
   void connect(ApiAccess api) {
     api.start(
-        () -> true,
+        HeadStart.NONE,
         (opened, publishing) -> {
           connect(opened, publishing);
           return this;

@@ -3,16 +3,25 @@ package io.npukit.plugin;
 import java.util.function.BooleanSupplier;
 
 /** Loading code takes a core for a while, and after a reboot the first device list is urgent. */
-final class HeadStart {
-  private static final long LONGEST_MILLIS = 5000;
-  private static final long CHECK_MILLIS = 100;
+record HeadStart(BooleanSupplier urgentWorkDone, long longestMillis) {
+  static final HeadStart NONE = new HeadStart(() -> true, 0);
 
-  private HeadStart() {}
+  private static final long CHECK_MILLIS = 25;
 
-  /** Waits until the urgent work is done, or has had five seconds. */
-  static void giveTo(BooleanSupplier urgentWorkDone) throws InterruptedException {
+  /** For work that no pod waits for. */
+  static HeadStart ample(BooleanSupplier urgentWorkDone) {
+    return new HeadStart(urgentWorkDone, 5000);
+  }
+
+  /** For work without which no new pod can be served. */
+  static HeadStart brief(BooleanSupplier urgentWorkDone) {
+    return new HeadStart(urgentWorkDone, 1000);
+  }
+
+  /** Waits until the urgent work is done, or has had its time. */
+  void await() throws InterruptedException {
     for (long waited = 0;
-        waited < LONGEST_MILLIS && !urgentWorkDone.getAsBoolean();
+        waited < longestMillis && !urgentWorkDone.getAsBoolean();
         waited += CHECK_MILLIS) {
       Thread.sleep(CHECK_MILLIS);
     }

@@ -29,7 +29,7 @@ final class Metering implements AutoCloseable {
         new Thread(
             () -> {
               try {
-                HeadStart.giveTo(urgentWorkDone);
+                HeadStart.ample(urgentWorkDone).await();
                 started();
               } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();

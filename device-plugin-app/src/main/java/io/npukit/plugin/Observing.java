@@ -27,7 +27,7 @@ final class Observing implements Mode {
     LOG.info("Observing only: nothing is registered, published or stored.");
     Observing mode = new Observing(KubeletObserver.start(node, Wiring.bridge(settings, names)));
     api.start(
-        () -> true,
+        HeadStart.NONE,
         (client, publishing) -> {
           NodeObserver started =
               NodeObserver.start(node, client, Wiring.named(publishing, settings, names));

@@ -27,7 +27,7 @@ record Serving(KubeletBridge bridge, DraRemains remains, boolean needsPods) impl
     api.ifPresent(
         it ->
             it.start(
-                () -> bridge.problem().isEmpty(),
+                HeadStart.ample(() -> bridge.problem().isEmpty()),
                 (client, publishing) -> {
                   remains.connect(client, publishing);
                   return NodePublisher.start(
@@ -42,9 +42,10 @@ record Serving(KubeletBridge bridge, DraRemains remains, boolean needsPods) impl
     VolcanoArbiter arbiter = new VolcanoArbiter(node, Wiring.placer(settings));
     KubeletBridge bridge =
         KubeletBridge.start(node, arbiter, Wiring.bridge(settings, names), Serving::giveUp);
-    // No pod can be served without the API server, so it does not wait for the kubelet.
+    // Where only the pods can tell who holds what, the first list may be waiting for them.
     api.start(
-        () -> true,
+        HeadStart.brief(
+            () -> bridge.problem().isEmpty() || node.snapshot().occupancy().unexplained()),
         (client, publishing) -> {
           remains.connect(client, publishing);
           NodePublisher publisher =

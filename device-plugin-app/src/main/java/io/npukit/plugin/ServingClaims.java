@@ -17,7 +17,7 @@ record ServingClaims(DraBridge bridge) implements Mode {
     DraRemains.leaveMark(settings);
     DraBridge bridge = DraBridge.start(node, Wiring.bridge(settings, names), Serving::giveUp);
     api.start(
-        () -> true,
+        HeadStart.brief(bridge::isRegistered),
         (client, publishing) -> {
           bridge.connect(client, publishing.reporter().nodeName());
           return NodePublisher.start(node, client, Wiring.named(publishing, settings, names));

@@ -45,6 +45,15 @@ public final class DevicePluginServer implements AutoCloseable {
   }
 
   /**
+   * Loads gRPC on the calling thread, and opens no socket. A plugin that calls this while it still
+   * looks for its devices registers sooner. Let it return before you start a server: two threads
+   * that initialise the same classes can deadlock.
+   */
+  public static void warmUp() {
+    WarmUp.transport();
+  }
+
+  /**
    * Replaces the whole device list. It never blocks. The kubelet hears only of changes, where order
    * does not count, and skips to the latest list if it falls behind. Does nothing once closed.
    *

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +52,11 @@ final class PluginCalls implements AutoCloseable {
         new Daemons(job, settings.socketName()),
         transport.networkThread(),
         settings.callDeadline());
+  }
+
+  /** Prepares for the first pod, in the background and without calling the plugin. */
+  void warmUp() {
+    var unused = allocating.submit(Executors.callable(WarmUp::admission));
   }
 
   void prefer(PreferRequest request, StreamObserver<PreferResponse> call) {

@@ -131,6 +131,9 @@ final class PluginService extends ServerTransportFilter {
           open.add(stream);
           noteStream(connection, stream);
           stream.start();
+          if (open.size() == 1) {
+            calls.warmUp();
+          }
           onChange.run();
         });
   }

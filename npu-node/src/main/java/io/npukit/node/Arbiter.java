@@ -30,6 +30,12 @@ public interface Arbiter {
   /** Records the chips that a container gets for these distinct tokens, and returns them. */
   Allocation allocate(Kubelet kubelet, List<Token> tokens) throws RefusalException;
 
+  /**
+   * Goes through its decisions for the token of a fit chip, so that the first pod does not wait for
+   * code to load. It changes nothing.
+   */
+  default void rehearse(Token token) throws RefusalException {}
+
   /** Returns whether the node's pods will soon be known, and so are worth a short wait. */
   default boolean followsPods() {
     return false;

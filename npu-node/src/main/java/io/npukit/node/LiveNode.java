@@ -209,6 +209,19 @@ public final class LiveNode implements AutoCloseable {
     return grantor.grantSlice(grant, template);
   }
 
+  /**
+   * Offers and grants the tokens on a copy of the state, and throws that away. Afterwards the code
+   * of a real grant is loaded.
+   */
+  public void rehearse(Grant grant) throws RefusalException {
+    NodeStore copy = new NodeStore(store.state(), store::now);
+    copy.apply(new Input.Offered(grant.tokens()));
+    Grantor unsaved = new Grantor(copy, () -> {}, Optional::empty);
+    unsaved.grant(grant);
+    // The second meets the first in the ledger.
+    unsaved.grant(grant);
+  }
+
   /** Stops following the node. It does not wait for a driver call that hangs. */
   @Override
   public void close() {

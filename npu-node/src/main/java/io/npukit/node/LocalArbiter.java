@@ -22,6 +22,8 @@ public final class LocalArbiter implements Arbiter {
   private final LiveNode node;
   private final Placer placer;
 
+  private record Plan(List<PhysicalId> chips, Grant grant, Optional<String> warning) {}
+
   /** Creates an arbiter for the node. */
   public LocalArbiter(LiveNode node, Placer placer) {
     this.node = node;
@@ -49,13 +51,28 @@ public final class LocalArbiter implements Arbiter {
 
   @Override
   public Allocation allocate(Kubelet kubelet, List<Token> tokens) throws RefusalException {
+    Plan plan = plan(node.snapshot(), tokens);
+    node.grant(plan.grant());
+    if (plan.warning().isPresent()) {
+      LOG.warn("{}", plan.warning().get());
+      node.tally().add(Tally.Event.ILLEGAL_GRANTED);
+    }
+    return Allocation.of(plan.chips());
+  }
+
+  @Override
+  public void rehearse(Token token) throws RefusalException {
     NodeSnapshot now = node.snapshot();
+    placer.choose(now, List.of(now.occupancy().aliases().chipsOf(Set.of(token))), Set.of(), 1);
+    plan(now, List.of(token));
+  }
+
+  private Plan plan(NodeSnapshot now, List<Token> tokens) throws RefusalException {
     Aliases aliases = now.occupancy().aliases();
     List<PhysicalId> chips = tokens.stream().map(aliases::chipOf).toList();
     Optional<String> warning = placer.check(now, chips);
     Map<Token, PhysicalId> pairs = new HashMap<>();
     tokens.forEach(token -> pairs.put(token, aliases.chipOf(token)));
-    Grant grant = Grant.anonymous(pairs);
     for (Grant other : now.occupancy().ledger().grants()) {
       for (Map.Entry<Token, PhysicalId> held : other.pairs().entrySet()) {
         if (chips.contains(held.getValue()) && !held.getValue().equals(pairs.get(held.getKey()))) {
@@ -66,11 +83,6 @@ public final class LocalArbiter implements Arbiter {
         }
       }
     }
-    node.grant(grant);
-    if (warning.isPresent()) {
-      LOG.warn("{}", warning.get());
-      node.tally().add(Tally.Event.ILLEGAL_GRANTED);
-    }
-    return Allocation.of(chips);
+    return new Plan(chips, Grant.anonymous(pairs), warning);
   }
 }

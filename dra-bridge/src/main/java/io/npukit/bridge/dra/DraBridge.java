@@ -94,6 +94,11 @@ public final class DraBridge implements AutoCloseable {
                     .orElse(Optional.of(SliceKeeper.NOT_PUBLISHED)));
   }
 
+  /** Returns whether the kubelet has registered the driver. Never blocks. */
+  public boolean isRegistered() {
+    return kubelet.problem().isEmpty();
+  }
+
   /** Has the kubelet register the driver anew, if it has begun to serve. */
   public void registerAgain() {
     kubelet.registerAgain();

@@ -110,7 +110,7 @@ class CommandsIT {
 
     assertThat(admin.npukit("pause")).contains("team/trainer  Ascend910-0,Ascend910-1");
 
-    assertThat(read(plugin, "maps")).doesNotContain("libdcmi");
+    assertThat(read(plugin, "maps")).doesNotContain("libdcmi").contains("standalone.jsa");
     assertThat(proc(plugin, "fd/9").toFile().getCanonicalFile()).isNotEqualTo(inherited.toFile());
     assertThat(read(plugin, "cmdline")).isEqualTo(commandLine);
     assertThat(read(plugin, "status")).containsPattern("SigBlk:\\s0+\n");

@@ -35,8 +35,8 @@ class ArchiveIT {
   static void unpack() throws Exception {
     home = Release.AMD64.unpackArchive(folder.resolve("an admin's $folder"));
     programs = Files.createDirectory(folder.resolve("programs"));
-    // The last three are for the stand-in of hccn_tool.
-    for (String name : "readlink uname cat dirname sleep".split(" ", -1)) {
+    // The last two are for the stand-in of hccn_tool.
+    for (String name : "readlink uname stat cat dirname sleep".split(" ", -1)) {
       Files.createSymbolicLink(programs.resolve(name), Path.of("/usr/bin", name));
     }
   }

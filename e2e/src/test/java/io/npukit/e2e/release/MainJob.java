@@ -24,6 +24,8 @@ final class MainJob {
         rig.start(List.of(home.resolve("bin/device-plugin").toString()), "-listWatchPeriod=1800");
     plugin.awaitLine("Registered with the kubelet", Duration.ofMinutes(5));
     rig.kubelet.awaitAllocatable(NPU, 8);
+    assertThat(Files.readString(Path.of("/proc/" + plugin.pid() + "/maps")))
+        .contains(home.resolve("lib/classes").toString());
     rig.library.raise(3, SEPARATE);
     rig.awaitUnhealthy(3);
     assertThat(rig.kubelet.admit("trainer", NPU, 4).deviceIds())

@@ -10,6 +10,7 @@ import io.npukit.kubelet.DevicePlugin;
 import io.npukit.kubelet.PreferenceRequest;
 import io.npukit.node.Allocation;
 import io.npukit.node.Arbiter;
+import io.npukit.node.Availability;
 import io.npukit.node.ChipStatus;
 import io.npukit.node.LiveNode;
 import io.npukit.node.NodeSnapshot;
@@ -75,6 +76,36 @@ final class Desk {
     };
   }
 
+  /** Goes through the answers for one fit chip, and keeps and logs nothing. */
+  void rehearse() {
+    NodeSnapshot now = node.snapshot();
+    for (Map.Entry<DeviceNames, Map<Token, ChipStatus>> resource : offers.of(now).entrySet()) {
+      for (Map.Entry<Token, ChipStatus> offer : resource.getValue().entrySet()) {
+        if (offer.getValue().availability() == Availability.AVAILABLE) {
+          rehearse(resource.getKey(), offer.getKey(), offer.getValue().id());
+          return;
+        }
+      }
+    }
+  }
+
+  private void rehearse(DeviceNames names, Token token, PhysicalId chip) {
+    try {
+      List<String> ids = List.of(names.deviceId(token));
+      sparingLeftovers(ofOfferedKind(names, ids), Set.of(), 1);
+      resolve(names, ids);
+      if (token.kind() == Token.Kind.CHIP) {
+        arbiter.rehearse(token);
+      }
+      node.rehearse(Grant.anonymous(Map.of(token, chip)));
+      Allocation given = Allocation.of(List.of(chip));
+      describe(names, List.of(token), given);
+      KubeletViews.grant(node.snapshot().setup().orElseThrow(), given, false);
+    } catch (RefusalException e) {
+      LOG.debug("The rehearsal of an allocation ended early: {}", e.getMessage());
+    }
+  }
+
   private synchronized List<Token> advise(DeviceNames names, PreferenceRequest request)
       throws RefusalException {
     Set<Token> offered = ofOfferedKind(names, request.available());
@@ -96,7 +127,7 @@ final class Desk {
     if (given.vnpu().isPresent()) {
       updateCdiSpec();
     }
-    log(names, tokens, given);
+    LOG.info("Allocated {}.", describe(names, tokens, given));
     return KubeletViews.grant(
         node.snapshot().setup().orElseThrow(), given, names.form() == DeviceNames.Form.CORES);
   }
@@ -182,22 +213,20 @@ final class Desk {
     }
   }
 
-  private void log(DeviceNames names, List<Token> tokens, Allocation given) {
-    List<String> deviceIds = tokens.stream().map(names::deviceId).toList();
+  private String describe(DeviceNames names, List<Token> tokens, Allocation given) {
     if (names.form() == DeviceNames.Form.CORES) {
-      LOG.info(
-          "Allocated {}{} for {} cores.",
-          given.vnpu().map(id -> "the vNPU " + id.value() + " of ").orElse(""),
-          given.chips().stream().map(node.snapshot()::nameOf).toList(),
-          tokens.size());
-    } else if (Set.copyOf(given.chips()).equals(Set.copyOf(Grant.namesakes(tokens).values()))) {
-      LOG.info("Allocated {}.", deviceIds);
-    } else {
-      LOG.info(
-          "Allocated {}, which the kubelet knows as {}.",
-          given.chips().stream().map(Token::new).map(names::deviceId).toList(),
-          deviceIds);
+      return given.vnpu().map(id -> "the vNPU " + id.value() + " of ").orElse("")
+          + given.chips().stream().map(node.snapshot()::nameOf).toList()
+          + " for "
+          + tokens.size()
+          + " cores";
     }
+    List<String> deviceIds = tokens.stream().map(names::deviceId).toList();
+    return Set.copyOf(given.chips()).equals(Set.copyOf(Grant.namesakes(tokens).values()))
+        ? deviceIds.toString()
+        : given.chips().stream().map(Token::new).map(names::deviceId).toList()
+            + ", which the kubelet knows as "
+            + deviceIds;
   }
 
   private AllocationException refusal(RefusalException cause) {

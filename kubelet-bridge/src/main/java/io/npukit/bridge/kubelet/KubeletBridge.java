@@ -28,6 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class KubeletBridge implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KubeletBridge.class);
   private static final int UPKEEP_SECONDS = 5;
+  private static final int WAITS_FOR_START = 20;
   private static final int WAITS_FOR_PODS = 100;
   private static final int WAITS_FOR_VNPUS = 200;
   private static final int WAIT_MILLIS = 50;
@@ -112,8 +113,17 @@ public final class KubeletBridge implements AutoCloseable {
 
   private void keepUp() {
     try {
-      for (SECONDS.sleep(1); ; SECONDS.sleep(UPKEEP_SECONDS)) {
+      boolean rehearsed = false;
+      for (waitWhile(now -> problem().isPresent(), WAITS_FOR_START);
+          ;
+          SECONDS.sleep(UPKEEP_SECONDS)) {
         show();
+        Serving now = serving;
+        if (now != null && !rehearsed) {
+          now.desk().rehearse();
+          now.holders().lookSoon();
+          rehearsed = true;
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

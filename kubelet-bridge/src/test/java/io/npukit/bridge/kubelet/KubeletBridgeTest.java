@@ -13,6 +13,10 @@ import io.npukit.node.LiveNode;
 import io.npukit.node.LocalArbiter;
 import io.npukit.node.NodeSettings;
 import io.npukit.node.Placer;
+import io.npukit.node.RefusalException;
+import io.npukit.node.Tally;
+import io.npukit.node.ledger.Grant;
+import io.npukit.node.ledger.Token;
 import io.npukit.testkit.kubelet.Allocation;
 import io.npukit.testkit.kubelet.ContainerRequest;
 import io.npukit.testkit.kubelet.PodId;
@@ -62,6 +66,19 @@ class KubeletBridgeTest {
 
     kubelet.awaitAllocatable(NPU, 7);
     assertThat(kubelet.lists(NPU).get(0).unhealthyIds()).containsExactly("Ascend910-3");
+  }
+
+  @Test
+  void aRehearsedGrantLeavesNoTrace() throws RefusalException {
+    serve(false);
+    Token token = new Token(new PhysicalId(0));
+
+    new LocalArbiter(node, new Placer(Policy.compact(), true)).rehearse(token);
+    node.rehearse(Grant.anonymous(Grant.namesakes(List.of(token))));
+
+    assertThat(node.snapshot().occupancy().ledger().grants()).isEmpty();
+    assertThat(node.snapshot().occupancy().held()).isEmpty();
+    assertThat(node.tally().count(Tally.Event.GRANTED)).isZero();
   }
 
   @Test
