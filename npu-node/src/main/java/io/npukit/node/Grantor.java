@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 record Grantor(NodeStore store, Saver saver, Supplier<Optional<VnpuKeeper>> vnpus) {
 
   void grant(Grant grant) throws RefusalException {
-    record(grant);
+    Input.Revoked undo = record(grant);
     if (!store.state().settings().has(NodeSettings.Option.DYNAMIC_VNPUS)) {
       return;
     }
@@ -21,7 +21,7 @@ record Grantor(NodeStore store, Saver saver, Supplier<Optional<VnpuKeeper>> vnpu
         keeper().clear(chip);
       } catch (RefusalException e) {
         throw revoke(
-            grant, store.snapshot().nameOf(chip) + " cannot be given whole. " + e.getMessage());
+            undo, store.snapshot().nameOf(chip) + " cannot be given whole. " + e.getMessage());
       }
     }
   }
@@ -31,12 +31,12 @@ record Grantor(NodeStore store, Saver saver, Supplier<Optional<VnpuKeeper>> vnpu
       throw new IllegalArgumentException("A vNPU needs one chip and a known pod, got " + grant);
     }
     PhysicalId chip = grant.chips().iterator().next();
-    record(grant);
+    Input.Revoked undo = record(grant);
     try {
       return keeper().carve(chip, template, grant.owner().get().podUid(), grant.pod().get());
     } catch (RefusalException e) {
       throw revoke(
-          grant,
+          undo,
           "Cannot make a vNPU %s on %s. %s"
               .formatted(template, store.snapshot().nameOf(chip), e.getMessage()));
     }
@@ -61,10 +61,13 @@ record Grantor(NodeStore store, Saver saver, Supplier<Optional<VnpuKeeper>> vnpu
     saver.save();
   }
 
-  private void record(Grant grant) throws RefusalException {
+  /** Returns the input that takes the grant back. */
+  private Input.Revoked record(Grant grant) throws RefusalException {
+    Input.Revoked undo =
+        new Input.Revoked(grant, grant.owner().flatMap(store.state().tenancy().ledger()::of));
     store.claim(new Input.Claimed(grant));
     if (grant.pod().isEmpty() && !grant.isAliased()) {
-      return;
+      return undo;
     }
     try {
       saver.save();
@@ -72,11 +75,12 @@ record Grantor(NodeStore store, Saver saver, Supplier<Optional<VnpuKeeper>> vnpu
       // Without an alias, the kubelet's own records tell as much as ours would.
       if (grant.isAliased()) {
         throw revoke(
-            grant,
+            undo,
             "The kubelet's IDs differ from the pod's chips, and that cannot be recorded. "
                 + e.getMessage());
       }
     }
+    return undo;
   }
 
   private VnpuKeeper keeper() throws RefusalException {
@@ -85,8 +89,8 @@ record Grantor(NodeStore store, Saver saver, Supplier<Optional<VnpuKeeper>> vnpu
         .orElseThrow(() -> new RefusalException("The plugin makes no vNPUs in this mode."));
   }
 
-  private RefusalException revoke(Grant grant, String message) {
-    store.apply(new Input.Revoked(grant));
+  private RefusalException revoke(Input.Revoked undo, String message) {
+    store.apply(undo);
     return new RefusalException(message);
   }
 }

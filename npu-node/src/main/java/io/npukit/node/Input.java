@@ -93,8 +93,8 @@ sealed interface Input {
   /** A container asked for chips. It gets them unless {@link Claims} objects. */
   record Claimed(Grant grant) implements FromPods {}
 
-  /** A grant could not be carried out, so the container did not get it. */
-  record Revoked(Grant grant) implements FromPods {}
+  /** A grant could not be carried out, so the container has what it had before, if anything. */
+  record Revoked(Grant grant, Optional<Grant> earlier) implements FromPods {}
 
   /** The kubelet asked for a ResourceClaim, which it will also have unprepared some day. */
   record ClaimAsked(Claim claim) implements FromPods {}

@@ -43,7 +43,7 @@ final class PodTransitions {
       return claimed(state, claim.grant(), now);
     }
     if (input instanceof Input.Revoked revocation) {
-      return state.with(tenancy.revoked(revocation.grant()));
+      return state.with(tenancy.revoked(revocation.grant(), revocation.earlier()));
     }
     return stepOfClaims(state, input, now);
   }

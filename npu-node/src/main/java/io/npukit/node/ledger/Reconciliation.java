@@ -134,11 +134,12 @@ final class Reconciliation {
       return true;
     }
     if (now.pods().isPresent()) {
-      // With no listing, only fresh word from the API server shows that there is no such pod.
-      return now.listing().isEmpty() && now.pods().equals(before.pods());
+      // With no current listing, only fresh word from the API server shows that there is no pod.
+      return now.reach().listedAt().isEmpty() && now.pods().equals(before.pods());
     }
     return now.checkpoint().isPresent()
-        ? grant.hasAnyOf(now.checkpointTokens())
+        // The last entries of one that cannot be read may be older than the grant.
+        ? now.reach().checkpointFails() || grant.hasAnyOf(now.checkpointTokens())
         // Pod resources can be empty after a kubelet restart, and an alias has no other record.
         : grant.isAliased();
   }

@@ -54,9 +54,15 @@ public final class Tenancy {
     return new Tenancy(ledger.with(grant), evidence, Map.copyOf(times), claims);
   }
 
-  /** Takes back a grant that the kubelet was never told of. */
-  public Tenancy revoked(Grant grant) {
-    return new Tenancy(ledger.where(other -> !other.equals(grant)), evidence, grantedAt, claims);
+  /**
+   * Takes back a grant that the kubelet was never told of.
+   *
+   * @param earlier what its container had before, and may still run with
+   */
+  public Tenancy revoked(Grant grant, Optional<Grant> earlier) {
+    Ledger rest = ledger.where(other -> !other.equals(grant));
+    Ledger next = earlier.filter(it -> !rest.grants().contains(it)).map(rest::with).orElse(rest);
+    return new Tenancy(next, evidence, grantedAt, claims);
   }
 
   /** Notes a claim that the kubelet asks for, unless it is known. */

@@ -125,6 +125,31 @@ class TenancyTest {
     assertThat(tenancy.withListing(List.of(), LATER).occupancy(ALL).held()).isEmpty();
   }
 
+  @Test
+  void aCheckpointThatCanNoLongerBeReadEndsNoGrantThatIsNewerThanItsLastEntries() {
+    Tenancy blind =
+        NONE.withCheckpoint(List.of(), NOW)
+            .withoutCheckpoint()
+            .granted(Grant.anonymous(grant("a", 7, 4).pairs()), NOW)
+            .withListing(List.of(), LATER);
+
+    assertThat(blind.occupancy(ALL).held()).isEqualTo(chips(4));
+    assertThat(blind.withCheckpoint(List.of(), LATER).occupancy(ALL).held()).isEmpty();
+  }
+
+  @Test
+  void podResourcesThatCanNoLongerBeReadEndNoGrantOfAPodThatTheApiServerHasNotShown() {
+    Tenancy blind =
+        NONE.withPods(List.of(), NOW)
+            .withListing(List.of(), NOW)
+            .withoutListing()
+            .granted(Grant.anonymous(grant("a", 7, 4).pairs()), NOW)
+            .at(LATER);
+
+    assertThat(blind.occupancy(ALL).held()).isEqualTo(chips(4));
+    assertThat(blind.withListing(List.of(), LATER).occupancy(ALL).held()).isEmpty();
+  }
+
   private static PodFacts pod(String name, PodFacts.Stage stage, int... named) {
     return new PodFacts(name, new PodName("default", name), stage, 1, chips(named), chips(named));
   }
