@@ -75,6 +75,11 @@ record BoundPod(VolcanoNode node, PodId id, List<ContainerRequest> containers) {
   /** Takes an admitted pod from the kubelet and the API server. */
   void remove() {
     node.kubelet().release(id.key());
+    deleteAtOnce();
+  }
+
+  /** Takes the pod from the API server alone. */
+  void deleteAtOnce() {
     node.admin().delete(path() + "?gracePeriodSeconds=0");
   }
 

@@ -13,6 +13,7 @@ final class Link implements AutoCloseable {
   private final URI server;
   private final ServerSocket listener;
   private final List<Socket> sockets = new ArrayList<>();
+  private final List<Socket> stalled = new ArrayList<>();
   private boolean cut;
 
   Link(URI server) throws IOException {
@@ -32,6 +33,15 @@ final class Link implements AutoCloseable {
       socket.close();
     }
     sockets.clear();
+    stalled.clear();
+    notifyAll();
+  }
+
+  /**
+   * Holds back the answers on each open connection until it has a new request. A watch has none.
+   */
+  synchronized void stallWatches() {
+    stalled.addAll(sockets);
   }
 
   synchronized void mend() {
@@ -62,19 +72,38 @@ final class Link implements AutoCloseable {
     try {
       Socket far = new Socket(listener.getInetAddress(), server.getPort());
       sockets.addAll(List.of(near, far));
-      inBackground(() -> copy(near, far));
-      inBackground(() -> copy(far, near));
+      inBackground(() -> copy(near, far, () -> resume(near)));
+      inBackground(() -> copy(far, near, () -> awaitResumption(near)));
     } catch (IOException e) {
       near.close();
       throw e;
     }
   }
 
-  private static void copy(Socket from, Socket to) {
+  private synchronized void resume(Socket near) {
+    stalled.remove(near);
+    notifyAll();
+  }
+
+  private synchronized void awaitResumption(Socket near) {
+    try {
+      while (stalled.contains(near)) {
+        wait();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void copy(Socket from, Socket to, Runnable beforeEachBlock) {
     try (from;
         to) {
       to.setTcpNoDelay(true);
-      from.getInputStream().transferTo(to.getOutputStream());
+      byte[] block = new byte[8192];
+      for (int length; (length = from.getInputStream().read(block)) >= 0; ) {
+        beforeEachBlock.run();
+        to.getOutputStream().write(block, 0, length);
+      }
     } catch (IOException ended) {
       // Closing both sockets passes the end on.
     }

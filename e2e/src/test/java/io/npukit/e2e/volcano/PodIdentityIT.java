@@ -138,6 +138,36 @@ class PodIdentityIT {
   }
 
   @Test
+  void aStalledWatchDoesNotLendTheClaimOfAPodThatIsBeingDeletedToItsNamesake() throws Exception {
+    node.server910().serve();
+    BoundPod old = node.bind("job", 0);
+    old.terminate();
+    node.bind("marker", 7, 6);
+    node.deviceInfo.awaitFree(1, 2, 3, 4, 5);
+
+    assertThat(visible(replaceUnseen(old, 4).run())).containsExactly(4);
+  }
+
+  @Test
+  void aStalledWatchDoesNotLendTheClaimOfAPodThatHasWaitedLongToItsNamesake() throws Exception {
+    node.server910().serve();
+    BoundPod old = node.bind("job", 0);
+    node.deviceInfo.awaitFree(1, 2, 3, 4, 5, 6, 7);
+    BoundPod namesake = replaceUnseen(old, 4);
+
+    // The plugin goes by its own clock, and shows nothing when the time has passed.
+    Thread.sleep(5100);
+
+    assertThat(visible(namesake.run())).containsExactly(4);
+  }
+
+  private BoundPod replaceUnseen(BoundPod old, int chip) {
+    node.link.stallWatches();
+    old.deleteAtOnce();
+    return node.bind(old.id().name(), chip);
+  }
+
+  @Test
   void theChipsOfAPodThatIsDeletedRightAfterItsStartGoToTheNext() throws Exception {
     node.server910().serve();
 

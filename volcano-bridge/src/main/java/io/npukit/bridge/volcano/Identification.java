@@ -143,7 +143,9 @@ record Identification(
       lasting = Doubt.TIE;
     }
     Doubt doubt = lasting == Doubt.NONE ? best.rank().doubt : lasting;
-    if (all.stream().anyMatch(this::mayBeMissingFromCache)) {
+    // A pod that is being deleted is seldom admitted. More likely, another has its name by now.
+    boolean leaving = best.target().filter(it -> it.pod().deleting()).isPresent();
+    if (leaving || all.stream().anyMatch(this::mayBeMissingFromCache)) {
       doubt = Doubt.STALE;
     }
     return new Verdict(

@@ -1,5 +1,7 @@
 package io.npukit.bridge.volcano;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.google.gson.JsonObject;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeJson;
@@ -9,9 +11,11 @@ import io.npukit.node.ledger.PodFacts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -30,6 +34,7 @@ final class PodCache implements AutoCloseable {
   private final Watch watch;
   private volatile Optional<List<BoundPod>> pods = Optional.empty();
   private volatile Departures departures = Departures.NONE;
+  private final Map<String, Long> firstSeenNanos = new HashMap<>();
   private boolean checkDue;
 
   PodCache(
@@ -56,6 +61,12 @@ final class PodCache implements AutoCloseable {
   /** Returns whether a pod that was deleted by force still counts as holding chips. */
   boolean hasDepartures() {
     return !departures.isEmpty();
+  }
+
+  /** Returns how long ago a waiting pod first showed; zero for any other. */
+  synchronized Duration waitOf(String kubeletUid) {
+    long now = System.nanoTime();
+    return Duration.ofNanos(now - firstSeenNanos.getOrDefault(kubeletUid, now));
   }
 
   /** Runs the action, which must not block, after each change. */
@@ -96,6 +107,7 @@ final class PodCache implements AutoCloseable {
     List<PodFacts> facts = new ArrayList<>(next.facts(reader.type()));
     all.stream().filter(BoundPod::usesNpus).forEach(pod -> facts.add(pod.facts(reader.type())));
     node.recordPods(facts);
+    noteWaiting(facts);
     departures = next;
     pods = Optional.of(all);
     notifyAll();
@@ -105,6 +117,16 @@ final class PodCache implements AutoCloseable {
       CompletableFuture.delayedExecutor(DEPARTURE_CHECK_MILLIS, TimeUnit.MILLISECONDS)
           .execute(this::checkDepartures);
     }
+  }
+
+  private void noteWaiting(List<PodFacts> facts) {
+    Set<String> waiting =
+        facts.stream()
+            .filter(pod -> pod.stage() == PodFacts.Stage.WAITING)
+            .map(PodFacts::uid)
+            .collect(toSet());
+    firstSeenNanos.keySet().retainAll(waiting);
+    waiting.forEach(uid -> firstSeenNanos.putIfAbsent(uid, System.nanoTime()));
   }
 
   private synchronized void checkDepartures() {

@@ -18,6 +18,9 @@ final class PodSearch {
   /** How long the kubelet may take to report that it has rejected a pod. */
   private static final Duration STATUS_LAG = Duration.ofSeconds(3);
 
+  /** The kubelet admits a pod as it hears of it. One that waits longer may have been replaced. */
+  private static final Duration USUAL_WAIT = Duration.ofSeconds(5);
+
   private static final Duration LIST_PATIENCE = Duration.ofSeconds(3);
   private static final Duration RETRY = Duration.ofMillis(500);
   private static final Duration GIVE_UP = Duration.ofSeconds(18);
@@ -80,13 +83,17 @@ final class PodSearch {
     return !fresh && refresh();
   }
 
-  /** A cache that is polled may be a period old, in which a name can pass to another pod. */
+  /**
+   * Pod resources have no UIDs, and a name can pass to another pod while the cache is old: between
+   * two polls, or behind a watch that has stalled.
+   */
   private Doubt doubtOf(Verdict verdict, Admissions past) {
     if (fresh) {
       return verdict.doubtIfFresh();
     }
-    boolean polled = !pods.isStreaming() && past.roundOf(verdict.key()).isEmpty();
-    return polled && !asked && verdict.doubt() == Doubt.NONE ? Doubt.ODD : verdict.doubt();
+    boolean old = !pods.isStreaming() || pods.waitOf(verdict.key()).compareTo(USUAL_WAIT) > 0;
+    boolean unchecked = !asked && past.roundOf(verdict.key()).isEmpty();
+    return old && unchecked && verdict.doubt() == Doubt.NONE ? Doubt.ODD : verdict.doubt();
   }
 
   /** Returns whether it has waited for something, so that the verdict may now be another. */
