@@ -7,6 +7,7 @@ import io.npukit.benchmarks.operator.OperatorCommand;
 import io.npukit.benchmarks.plugin.PluginCommand;
 import io.npukit.benchmarks.scale.ScaleCommand;
 import io.npukit.benchmarks.simulation.SimulateCommand;
+import io.npukit.benchmarks.soak.SoakCommand;
 import io.npukit.benchmarks.volcano.VolcanoCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -20,6 +21,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       PluginCommand.class,
       VolcanoCommand.class,
+      SoakCommand.class,
       MetricsCommand.class,
       ScaleCommand.class,
       OperatorCommand.class,

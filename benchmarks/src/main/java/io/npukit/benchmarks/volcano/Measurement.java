@@ -6,6 +6,7 @@ import io.npukit.benchmarks.support.Cleanup;
 import io.npukit.benchmarks.support.OwnLauncher;
 import io.npukit.benchmarks.support.Samples;
 import io.npukit.benchmarks.support.Span;
+import io.npukit.benchmarks.support.VolcanoCluster;
 import io.npukit.testkit.kubelet.Allocation;
 import io.npukit.testkit.kubelet.ContainerRequest;
 import io.npukit.testkit.kubelet.PodId;
@@ -81,13 +82,13 @@ final class Measurement {
       bytes += pod.toString().length();
       List<ContainerRequest> containers =
           List.of(ContainerRequest.plain("main"), ContainerRequest.plain("proxy"));
-      rig.kubelet().seed(Pods.id(pod), containers, Map.of());
+      rig.kubelet().seed(VolcanoCluster.idOf(pod), containers, Map.of());
     }
     long launchedAt = System.nanoTime();
     PluginProcess plugin = rig.startPlugin(plan, cleanup);
     try {
       rig.publications().timeUntil(launchedAt, "8 free chips", all -> all.free().size() == CHIPS);
-      rig.kubelet().awaitAllocatable(Rig.TYPE.resource(), CHIPS);
+      rig.kubelet().awaitAllocatable(VolcanoCluster.TYPE.resource(), CHIPS);
       return new Measurement(plan, rig, plugin, progress).measure(bytes / Math.max(1, plan.pods()));
     } catch (TimeoutException | ExecutionException | IOException | RuntimeException e) {
       progress.println("The plugin's last output:");
@@ -181,7 +182,8 @@ final class Measurement {
   private Span admit(PodId pod, int chip) {
     List<ContainerRequest> containers =
         List.of(
-            ContainerRequest.app("main", Rig.TYPE.resource(), 1), ContainerRequest.plain("proxy"));
+            ContainerRequest.app("main", VolcanoCluster.TYPE.resource(), 1),
+            ContainerRequest.plain("proxy"));
     Instant start = Instant.now();
     Allocation answer = rig.kubelet().admit(pod, containers).get("main");
     Span span = new Span(start, Instant.now());

@@ -1,5 +1,8 @@
 package io.npukit.benchmarks.volcano;
 
+import static io.npukit.benchmarks.support.VolcanoCluster.NODE;
+import static io.npukit.benchmarks.support.VolcanoCluster.PODS;
+import static io.npukit.benchmarks.support.VolcanoCluster.TYPE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +10,7 @@ import com.google.gson.Gson;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.npukit.allocator.ChipSet;
+import io.npukit.benchmarks.support.VolcanoCluster;
 import io.npukit.kube.KubeClient;
 import io.npukit.kube.KubeException;
 import io.npukit.testkit.kubelet.PodId;
@@ -19,8 +23,6 @@ import java.util.Map;
 
 /** Makes the writes to pods that their owners, Volcano and a kubelet would. */
 final class Pods {
-  private static final String PODS = "/api/v1/namespaces/default/pods";
-
   private final KubeClient client;
   private final String template;
 
@@ -34,7 +36,7 @@ final class Pods {
   /** Adds a running pod without chips to the node, and returns it as stored. */
   JsonObject addRunning(String name) throws KubeException {
     JsonObject pod = describe(name);
-    pod.getAsJsonObject("spec").addProperty("nodeName", Rig.NODE);
+    pod.getAsJsonObject("spec").addProperty("nodeName", NODE);
     client.create(PODS, pod);
     return patchStatus(name, pod.get("status"));
   }
@@ -44,13 +46,13 @@ final class Pods {
     JsonObject pod = describe(name);
     JsonObject main =
         pod.getAsJsonObject("spec").getAsJsonArray("containers").get(0).getAsJsonObject();
-    main.getAsJsonObject("resources").getAsJsonObject("limits").addProperty(Rig.TYPE.resource(), 1);
-    return id(client.create(PODS, pod));
+    main.getAsJsonObject("resources").getAsJsonObject("limits").addProperty(TYPE.resource(), 1);
+    return VolcanoCluster.idOf(client.create(PODS, pod));
   }
 
   void bind(PodId pod, int chip) throws KubeException {
     long now = ChronoUnit.NANOS.between(Instant.EPOCH, Instant.now());
-    Map<String, String> claim = PodAnnotations.claim(Rig.TYPE, ChipSet.of(chip), now);
+    Map<String, String> claim = PodAnnotations.claim(TYPE, ChipSet.of(chip), now);
     client.create(
         PODS + "/" + pod.name() + "/binding",
         json(
@@ -62,7 +64,7 @@ final class Pods {
                 "metadata",
                 Map.of("name", pod.name(), "annotations", claim),
                 "target",
-                Map.of("kind", "Node", "name", Rig.NODE))));
+                Map.of("kind", "Node", "name", NODE))));
   }
 
   void markRunning(PodId pod) throws KubeException {
@@ -71,14 +73,6 @@ final class Pods {
 
   void markSucceeded(PodId pod) throws KubeException {
     patchStatus(pod.name(), Map.of("phase", "Succeeded"));
-  }
-
-  static PodId id(JsonObject pod) {
-    JsonObject metadata = pod.getAsJsonObject("metadata");
-    return new PodId(
-        metadata.get("namespace").getAsString(),
-        metadata.get("name").getAsString(),
-        metadata.get("uid").getAsString());
   }
 
   private JsonObject patchStatus(String name, Object status) throws KubeException {
