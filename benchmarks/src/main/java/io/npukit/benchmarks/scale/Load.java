@@ -2,9 +2,11 @@ package io.npukit.benchmarks.scale;
 
 import io.npukit.testkit.dcmi.SimulatedLibrary;
 import io.npukit.testkit.kubelet.StandInKubelet;
+import io.npukit.testkit.plugin.PluginProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 
 /** One thing that a node has many of, at one size, and the operation that it could slow down. */
 interface Load {
@@ -26,5 +28,6 @@ interface Load {
   void awaitServed(StandInKubelet kubelet);
 
   /** Carries out the operation, and leaves the node as large as it was. */
-  void operate(Surroundings node, int turn);
+  void operate(Surroundings node, PluginProcess plugin, int turn)
+      throws IOException, InterruptedException, TimeoutException;
 }

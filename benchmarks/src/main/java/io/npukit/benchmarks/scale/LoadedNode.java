@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeoutException;
 
 /**
  * The packaged plugin under one load.
@@ -43,10 +44,11 @@ record LoadedNode(
   }
 
   /** Carries out the operations, and returns the plugin's CPU time for each, in milliseconds. */
-  double operate(int firstTurn, int count) throws IOException {
+  double operate(int firstTurn, int count)
+      throws IOException, InterruptedException, TimeoutException {
     Duration before = plugin.cpuTime();
     for (int turn = firstTurn; turn < firstTurn + count; turn++) {
-      load.operate(surroundings, turn);
+      load.operate(surroundings, plugin, turn);
     }
     return plugin.cpuTime().minus(before).toMillis() / (double) count;
   }

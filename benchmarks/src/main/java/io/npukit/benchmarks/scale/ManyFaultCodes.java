@@ -4,6 +4,7 @@ import static io.npukit.benchmarks.support.Table.format;
 
 import com.google.gson.Gson;
 import io.npukit.testkit.kubelet.StandInKubelet;
+import io.npukit.testkit.plugin.PluginProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,7 +70,7 @@ record ManyFaultCodes(int factor) implements Load {
   }
 
   @Override
-  public void operate(Surroundings node, int turn) {
+  public void operate(Surroundings node, PluginProcess plugin, int turn) {
     node.driver().raise(turn % CHIPS, GRAVE);
     node.kubelet().awaitAllocatable(RESOURCE, CHIPS - 1);
     node.driver().recover(turn % CHIPS, GRAVE);

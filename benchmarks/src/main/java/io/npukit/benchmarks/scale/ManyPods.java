@@ -4,6 +4,7 @@ import static io.npukit.benchmarks.support.Table.format;
 
 import io.npukit.testkit.kubelet.ContainerRequest;
 import io.npukit.testkit.kubelet.StandInKubelet;
+import io.npukit.testkit.plugin.PluginProcess;
 import java.util.List;
 
 /** Pods without chips, which the kubelet's pod resources list all the same. */
@@ -45,7 +46,7 @@ record ManyPods(int factor) implements Load {
   }
 
   @Override
-  public void operate(Surroundings node, int turn) {
+  public void operate(Surroundings node, PluginProcess plugin, int turn) {
     node.kubelet().admit("job-" + turn, RESOURCE, 1);
     node.kubelet().release("job-" + turn);
   }

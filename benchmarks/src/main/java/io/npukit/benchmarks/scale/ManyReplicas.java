@@ -6,11 +6,16 @@ import io.npukit.testkit.kubelet.Allocation;
 import io.npukit.testkit.kubelet.ContainerRequest;
 import io.npukit.testkit.kubelet.PodId;
 import io.npukit.testkit.kubelet.StandInKubelet;
+import io.npukit.testkit.metrics.Scrape;
+import io.npukit.testkit.plugin.PluginProcess;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.TimeoutException;
 
-/** Shared chips, with a pod on nine in ten of their replicas. */
+/** Shared chips, with a pod on nine in ten of their replicas, and metrics that name each pod. */
 record ManyReplicas(int factor) implements Load {
   private static final int USUAL_REPLICAS = 10;
   private static final int USUALLY_HELD = 9;
@@ -24,7 +29,7 @@ record ManyReplicas(int factor) implements Load {
 
   @Override
   public String operation() {
-    return "admission";
+    return "admission and scrape";
   }
 
   @Override
@@ -48,7 +53,7 @@ record ManyReplicas(int factor) implements Load {
                 Map.of("main", answer));
       }
     }
-    return List.of("-shareDevCount=" + USUAL_REPLICAS * factor);
+    return List.of("-shareDevCount=" + USUAL_REPLICAS * factor, "-metricsAddress=127.0.0.1:0");
   }
 
   @Override
@@ -57,8 +62,11 @@ record ManyReplicas(int factor) implements Load {
   }
 
   @Override
-  public void operate(Surroundings node, int turn) {
+  public void operate(Surroundings node, PluginProcess plugin, int turn)
+      throws IOException, InterruptedException, TimeoutException {
     node.kubelet().admit("job-" + turn, RESOURCE, 1);
+    String line = plugin.awaitLine("are served on port", Duration.ofMinutes(2));
+    Scrape.fetch(Integer.parseInt(line.replaceFirst(".* port (\\d+)\\.$", "$1")), true);
     node.kubelet().release("job-" + turn);
   }
 }

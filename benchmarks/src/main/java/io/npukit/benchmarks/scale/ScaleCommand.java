@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.TimeoutException;
 import java.util.function.IntFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -74,7 +75,7 @@ public final class ScaleCommand implements Callable<Integer> {
   }
 
   private String compare(Load usualLoad, Load tenfoldLoad, Cleanup life)
-      throws IOException, URISyntaxException, InterruptedException {
+      throws IOException, URISyntaxException, InterruptedException, TimeoutException {
     System.err.println("Comparing " + usualLoad.size() + " with " + tenfoldLoad.size());
     LoadedNode usual = LoadedNode.start(usualLoad, life);
     LoadedNode tenfold = LoadedNode.start(tenfoldLoad, life);
@@ -92,7 +93,8 @@ public final class ScaleCommand implements Callable<Integer> {
     return table.toString();
   }
 
-  private double operate(LoadedNode node) throws IOException {
+  private double operate(LoadedNode node)
+      throws IOException, InterruptedException, TimeoutException {
     node.operate(0, operations);
     return node.operate(operations, operations);
   }

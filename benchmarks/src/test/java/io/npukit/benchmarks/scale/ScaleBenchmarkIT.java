@@ -15,7 +15,7 @@ class ScaleBenchmarkIT {
 
     assertThat(BenchmarkJar.run(0, "scale --operations=1 --idle-seconds=0").replaceAll(" +", " "))
         .containsPattern("110 pods \\| 1,100 pods" + rest.formatted("admission"))
-        .containsPattern("80 replicas \\| 800 replicas" + rest.formatted("admission"))
+        .containsPattern("80 replicas \\| 800 replicas" + rest.formatted("admission and scrape"))
         .containsPattern(
             "350 fault codes \\| 3,500 fault codes" + rest.formatted("fault and recovery"));
   }
