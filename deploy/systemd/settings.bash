@@ -12,9 +12,13 @@ read_settings() {
     echo "Cannot read $file. Run the install script, which writes a new one if there is none." >&2
     return 1
   fi
-  # This succeeds only where it meets a NUL byte.
-  if IFS= read -r -d '' text < "$file"; then
-    echo "$file has NUL bytes, as UTF-16 does. Save it as UTF-8." >&2
+  # This succeeds only where it meets a NUL byte, or has read that many others.
+  if IFS= read -r -d '' -n 65537 text < "$file"; then
+    if ((${#text} > 65536)); then
+      echo "$file is larger than 64 KiB. Check that it is the right file." >&2
+    else
+      echo "$file has NUL bytes, as UTF-16 does. Save it as UTF-8." >&2
+    fi
     return 1
   fi
   text=${text#$'\xef\xbb\xbf'}
@@ -36,7 +40,7 @@ read_settings() {
 # read_setting LINE: stores one setting, or sets read_settings' $problem.
 read_setting() {
   local line=${1%% #*} name value
-  local assignment='^ *(export +)?([A-Za-z0-9_]+) *= *(.*[^ ])? *$'
+  local assignment='^ *([Ee][Xx][Pp][Oo][Rr][Tt] +)?([A-Za-z0-9_]+) *= *(.*[^ ])? *$'
   local label='[a-z0-9]([-a-z0-9]*[a-z0-9])?'
   if [[ $line =~ ^\ *(#|$) ]]; then
     return
@@ -47,10 +51,15 @@ read_setting() {
     problem="'$line' is not NAME=value. Keep a setting on one line, and begin a comment with #."
     return
   fi
-  name=${BASH_REMATCH[2]} value=${BASH_REMATCH[3]}
+  name=${BASH_REMATCH[2]^^} value=${BASH_REMATCH[3]}
   if [[ $value == \"*\" || $value == \'*\' ]]; then
     value=${value:1:${#value}-2}
   fi
+  # Kubernetes has no capitals in a node's name, and the plugin knows only True.
+  case $name in
+    NODE_NAME) value=${value,,} ;;
+    ASCEND_DOCKER_RUNTIME) value=${value,,} value=${value^} ;;
+  esac
 
   if [[ " $SETTING_NAMES " != *" $name "* ]]; then
     problem="$name is not a setting. Use one of ${SETTING_NAMES// /, }."
@@ -59,9 +68,9 @@ read_setting() {
   elif [[ $value == *[\"\'\`\$\\]* ]]; then
     problem="$name has a quote, a \$ or a backslash, and no shell reads it. Write the plain value on one line."
   elif [[ $name == NODE_NAME && (${#value} -gt 230 || ! $value =~ ^($label(\.$label)*)?$) ]]; then
-    problem="'$value' is not a node's name. Write it as 'kubectl get nodes' shows it, in lower case."
+    problem="'$value' is not a node's name. Write it as 'kubectl get nodes' shows it."
   elif [[ $name == ASCEND_DOCKER_RUNTIME && ! $value =~ ^(True|False|)$ ]]; then
-    problem="'$value' would be read as False. Write True or False."
+    problem="$name is neither True nor False. Write one of them."
   else
     settings[$name]=$value
     line_of[$name]=$number

@@ -26,6 +26,7 @@ class SettingsFileTest {
         "NODE_NAME=node-1.lab\nFLAGS=-volcanoType -logLevel=1\n",
         "NODE_NAME=node-1.lab\nFLAGS=-volcanoType -logLevel=1",
         "\uFEFFNODE_NAME=node-1.lab\r\n\r\nFLAGS=-volcanoType -logLevel=1\r\n",
+        "Export node_name=Node-1.LAB\nFlags=-volcanoType -logLevel=1\n",
         "NODE_NAME=node-1.lab\rFLAGS=-volcanoType -logLevel=1\r",
         "\n \t\n  # 节点\n NODE_NAME = node-1.lab \n\tFLAGS=\t-volcanoType  \t-logLevel=1\t\n\n",
         "export NODE_NAME='node-1.lab' # it's 1\nFLAGS=\"-volcanoType -logLevel=1\"\n"
@@ -41,15 +42,15 @@ class SettingsFileTest {
       quoteCharacter = '^',
       textBlock =
           """
-          node_name=a              | node_name is not a setting. Use one of NODE_NAME, FLAGS,
-          JAVA_OPTS=-Xmx2g         | JAVA_OPTS is set on line 1 too
-          NODE_NAME=Node_1         | 'Node_1' is not a node's name
+          NODENAME=a               | NODENAME is not a setting. Use one of NODE_NAME, FLAGS,
+          java_opts=-Xmx2g         | JAVA_OPTS is set on line 1 too
+          NODE_NAME=Node_1         | 'node_1' is not a node's name
           NODE_NAME=$(hostname)    | NODE_NAME has a quote, a $ or a backslash
           FLAGS=-volcanoType \\    | FLAGS has a quote, a $ or a backslash
           FLAGS="-volcanoType      | FLAGS has a quote, a $ or a backslash
           -volcanoType=true        | '-volcanoType=true' is not NAME=value
           FLAGS=–volcanoType       | it has a character outside ASCII
-          ASCEND_DOCKER_RUNTIME=on | 'on' would be read as False
+          ASCEND_DOCKER_RUNTIME=on | ASCEND_DOCKER_RUNTIME is neither True nor False
           """)
   void everyBadLineIsNamedWithItsNumber(String line, String problem) throws Exception {
     String text = "JAVA_OPTS=-Xmx1g\r\n\r\n" + line + "\r\nnonsense\r\n";
@@ -58,6 +59,25 @@ class SettingsFileTest {
 
     assertThat(result.status()).isOne();
     assertThat(result.output()).contains("line 3: " + problem, "line 4: 'nonsense'");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, True", "TRUE, True", "false, False"})
+  void theRuntimesSwitchReachesThePluginInTheOneSpellingThatItKnows(String typed, String passed)
+      throws Exception {
+    byte[] file = ("ASCEND_DOCKER_RUNTIME=" + typed).getBytes(UTF_8);
+
+    assertThat(read(file, "echo ${settings[ASCEND_DOCKER_RUNTIME]}"))
+        .isEqualTo(new CommandResult(0, passed + "\n"));
+  }
+
+  @Test
+  void aFileMayHave64Kibibytes() throws Exception {
+    String longest = "#".repeat(65_536 - 12) + "\nNODE_NAME=a";
+
+    assertThat(read(longest.getBytes(UTF_8), SHOW)).isEqualTo(new CommandResult(0, "a\n"));
+    assertThat(read((longest + "\n").getBytes(UTF_8), SHOW).output())
+        .contains("larger than 64 KiB");
   }
 
   @Test
