@@ -1,6 +1,7 @@
 package io.npukit.dcmi;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import org.slf4j.LoggerFactory;
 record LibrarySearch(TrustRules rules, Path loaderCache, List<String> usualFolders) {
   private static final String NAME = "libdcmi.so";
   private static final int LONGEST_LIBRARY_PATH = 1024;
+  private static final int MOST_CACHE_BYTES = 16 << 20;
 
   static LibrarySearch onThisHost(TrustRules rules) {
     return new LibrarySearch(
@@ -115,11 +117,14 @@ record LibrarySearch(TrustRules rules, Path loaderCache, List<String> usualFolde
 
   /** Every format of the cache holds its paths as C strings, so no ldconfig has to run. */
   private List<String> foldersInLoaderCache() {
-    String cache;
-    try {
-      cache = new String(Files.readAllBytes(loaderCache), StandardCharsets.UTF_8);
-    } catch (IOException e) {
+    if (!Files.isRegularFile(loaderCache)) {
       return List.of(); // Many images have no cache.
+    }
+    String cache;
+    try (InputStream in = Files.newInputStream(loaderCache)) {
+      cache = new String(in.readNBytes(MOST_CACHE_BYTES), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      return List.of();
     }
     String ending = "/" + NAME + "\0";
     List<String> folders = new ArrayList<>();

@@ -34,6 +34,14 @@ class LibrarySearchTest {
   }
 
   @Test
+  void aLoadersCacheThatNeverEndsIsPassedOver() throws Exception {
+    Path usual = library("usual");
+    Files.createSymbolicLink(base.resolve("cache"), Path.of("/dev/zero"));
+
+    assertThat(search().find("")).isEqualTo(usual);
+  }
+
+  @Test
   void searchesThePathThenTheLoadersCacheThenTheUsualFolders() throws Exception {
     Path listed = library("listed");
     Path cached = library("cached");

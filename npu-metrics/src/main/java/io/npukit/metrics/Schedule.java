@@ -107,7 +107,9 @@ record Schedule(Map<Group, Duration> intervals) {
                         + Stream.of(Group.values()).map(Group::vendorName).collect(joining(", "))));
   }
 
-  private static Duration interval(String seconds) {
+  private static Duration interval(String written) {
+    // Programs that know only floating point write 10 as 10.0.
+    String seconds = written.replaceFirst("[.]0+$", "");
     if (seconds.equals("-1")) {
       return ONCE;
     }

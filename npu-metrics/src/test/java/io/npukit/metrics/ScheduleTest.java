@@ -29,6 +29,7 @@ class ScheduleTest {
         file,
         """
         [{"MetricsGroup": " HBM", "state": "on", "intervalSeconds": "7"},\r
+         {"metricsGroup": "ddr", "state": "ON", "intervalSeconds": 20.0},\r
         \r
          {"metricsGroup": "roce", "STATE": "Off"}, {"metricsGroup": "ub", "state": "ON"}]\r
         """,
@@ -40,6 +41,7 @@ class ScheduleTest {
 
     assertThat(read.intervals())
         .containsEntry(Group.HBM, Duration.ofSeconds(7))
+        .containsEntry(Group.DDR, Duration.ofSeconds(20))
         .containsEntry(Group.UTILIZATION, SECOND)
         .doesNotContainKey(Group.ROCE);
     assertThat(follower.read()).isEqualTo(read);
@@ -55,6 +57,7 @@ class ScheduleTest {
         "[{metricsGroup: hbm, state: ON, interval: 5}] | no keys but",
         "[{metricsGroup: hmb, state: ON}] | write one of version,",
         "[{metricsGroup: hbm}] | write ON or OFF",
+        "[{metricsGroup: hbm, state: ON, intervalSeconds: 1.5}] | a whole number",
         "[{metricsGroup: hbm, state: ON, intervalSeconds: 0}] | from 1 to 86400",
         "[{metricsGroup: hbm, state: ON, intervalSeconds: 86401}] | from 1 to 86400",
         "[{metricsGroup: hbm, state: ON}, {metricsGroup: HBM, state: OFF}] | entry 2 repeats"

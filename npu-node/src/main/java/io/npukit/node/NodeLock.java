@@ -70,9 +70,13 @@ public final class NodeLock implements AutoCloseable {
 
   private static FileChannel open(Path stateDir) throws IOException {
     prepare(stateDir);
+    Path lock = stateDir.resolve("lock");
+    // Opening a pipe would wait for ever.
+    if (lock.toFile().exists() && !Files.isRegularFile(lock)) {
+      throw new IOException(lock + " is not a regular file. Remove it.");
+    }
     try {
-      return FileChannel.open(
-          stateDir.resolve("lock"), Set.of(CREATE, WRITE, NOFOLLOW_LINKS), mode("rw-------"));
+      return FileChannel.open(lock, Set.of(CREATE, WRITE, NOFOLLOW_LINKS), mode("rw-------"));
     } catch (IOException e) {
       throw unusable(stateDir, e);
     }

@@ -1,5 +1,7 @@
 package io.npukit.command.flags;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +14,8 @@ import java.util.Optional;
  * default, so that the checks go on.
  */
 public final class FlagValues {
+  private static final int LONGEST_PATH_BYTES = 4095;
+
   private final Map<String, String> given;
   private final List<String> problems;
 
@@ -121,6 +125,11 @@ public final class FlagValues {
     String value = text(flag);
     if (value.isBlank()) {
       reject(flag, "is empty. Give a path, or leave the flag out.");
+      return Optional.empty();
+    }
+    if (value.getBytes(UTF_8).length > LONGEST_PATH_BYTES) {
+      // It may be a file's content, so it is not shown.
+      problems.add("-" + flag.name() + " has over 4,095 bytes. Give a path, not what is in it.");
       return Optional.empty();
     }
     try {

@@ -17,6 +17,8 @@ public final class WebServer implements AutoCloseable {
   /** A client that sends its request slowly holds one of these; past them it is hung up on. */
   public static final int USUAL_THREADS = 16;
 
+  private static final int MOST_CONNECTIONS = 1024;
+
   private final HttpServer server;
   private final ThreadPoolExecutor workers;
 
@@ -57,7 +59,8 @@ public final class WebServer implements AutoCloseable {
     try {
       started =
           new WebServer(
-              HttpServer.create(new InetSocketAddress(host, address.getPort()), 0), threads);
+              HttpServer.create(new InetSocketAddress(host, address.getPort()), MOST_CONNECTIONS),
+              threads);
     } catch (IOException e) {
       throw new IOException(
           "Cannot listen on %s:%d (%s). Give %s a free port on an address of this machine."
@@ -70,8 +73,8 @@ public final class WebServer implements AutoCloseable {
     return started;
   }
 
-  /** It has no other way to be told. */
-  private static void tuneTheJdksServer() {
+  /** Sets the limits of every server of the JDK's in this process. Call it before the first. */
+  public static void tuneTheJdksServer() {
     Properties properties = System.getProperties();
     // Headers and body are sent apart, and the second would wait 40 ms for an acknowledgement.
     properties.putIfAbsent("sun.net.httpserver.nodelay", "true");
@@ -79,6 +82,9 @@ public final class WebServer implements AutoCloseable {
     properties.putIfAbsent("sun.net.httpserver.maxRspTime", "30");
     // How often those two are checked, by a thread that would otherwise wake each second.
     properties.putIfAbsent("sun.net.httpserver.timerMillis", "10000");
+    properties.putIfAbsent("sun.net.httpserver.maxReqHeaderSize", "65536");
+    // A silent connection holds no thread, but would hold a descriptor.
+    limitConnections(MOST_CONNECTIONS);
   }
 
   public int port() {

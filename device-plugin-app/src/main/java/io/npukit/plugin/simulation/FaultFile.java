@@ -2,14 +2,14 @@ package io.npukit.plugin.simulation;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.npukit.command.files.SmallFiles;
 import io.npukit.dcmi.SimulatedDriver;
 import io.npukit.plugin.simulation.FaultScript.LinkDown;
 import io.npukit.plugin.simulation.FaultScript.Lost;
 import io.npukit.plugin.simulation.FaultScript.Raised;
 import io.npukit.plugin.simulation.FaultScript.Trouble;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Set;
@@ -59,31 +59,19 @@ public final class FaultFile implements AutoCloseable {
 
   synchronized void check() {
     try {
-      byte[] next = read();
+      byte[] next = SmallFiles.read(file, MAX_BYTES).orElse(new byte[0]);
       if (!Arrays.equals(next, content)) {
         content = next;
         complaint = "";
         apply(FaultScript.parse(next, chips));
       }
     } catch (IOException | IllegalArgumentException e) {
-      String text = e instanceof IOException ? e.toString() : String.valueOf(e.getMessage());
+      String text =
+          e instanceof FileSystemException ? e.toString() : String.valueOf(e.getMessage());
       if (!text.equals(complaint)) {
         complaint = text;
         LOG.error("Ignoring {}: {}.", file, text);
       }
-    }
-  }
-
-  private byte[] read() throws IOException {
-    if (!Files.isRegularFile(file)) {
-      return new byte[0];
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw new IllegalArgumentException("it is larger than 64 KiB; shorten it");
-      }
-      return bytes;
     }
   }
 

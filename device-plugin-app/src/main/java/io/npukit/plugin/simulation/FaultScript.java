@@ -1,8 +1,6 @@
 package io.npukit.plugin.simulation;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.npukit.command.files.SmallFiles;
 import io.npukit.dcmi.FaultCode;
 import io.npukit.dcmi.PhysicalId;
 import java.util.HashSet;
@@ -33,7 +31,7 @@ final class FaultScript {
    */
   static Set<Trouble> parse(byte[] file, Set<Integer> chips) {
     Set<Trouble> troubles = new HashSet<>();
-    List<String> lines = decode(file).lines().toList();
+    List<String> lines = SmallFiles.text(file).replace("\uFEFF", "").lines().toList();
     for (int i = 0; i < lines.size(); i++) {
       String line = lines.get(i).replaceFirst("#.*", "").replaceAll("\\h+", " ").strip();
       if (line.isEmpty()) {
@@ -66,10 +64,5 @@ final class FaultScript {
       case "link-down" -> new LinkDown(chip);
       default -> new Raised(chip, FaultCode.parse(words[1].replaceFirst("^0x", "")));
     };
-  }
-
-  private static String decode(byte[] file) {
-    boolean wide = file.length >= 2 && (file[0] == (byte) 0xFF || file[0] == (byte) 0xFE);
-    return new String(file, wide ? UTF_16 : UTF_8).replace("\uFEFF", "");
   }
 }

@@ -16,6 +16,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +62,34 @@ class WebServerTest {
   }
 
   @Test
+  void aRequestWithOver64KibibytesOfHeadersIsHungUpOn() throws Exception {
+    try (WebServer server = start(0)) {
+      assertThat(sendHeaderOf(server, 64_000).statusCode()).isEqualTo(200);
+      assertThatThrownBy(() -> sendHeaderOf(server, 65_536)).isInstanceOf(IOException.class);
+    }
+  }
+
+  @Test
+  void theConnectionAfter1024SilentOnesIsHungUpOn() throws Exception {
+    List<Socket> clients = new ArrayList<>();
+    try (WebServer server = start(0)) {
+      while (clients.size() <= 1024) {
+        clients.add(new Socket(InetAddress.getLoopbackAddress(), server.port()));
+      }
+      Socket lastServed = clients.get(1023);
+      lastServed.getOutputStream().write("GET / HTTP/1.1\r\n\r\n".getBytes(UTF_8));
+      clients.get(1024).setSoTimeout(20_000);
+
+      assertThat(clients.get(1024).getInputStream().read()).isEqualTo(-1);
+      assertThat(lastServed.getInputStream().readNBytes(12)).asString().endsWith("200");
+    } finally {
+      for (Socket client : clients) {
+        client.close();
+      }
+    }
+  }
+
+  @Test
   void aPortInUseIsNamedWithItsFlag() throws IOException {
     try (WebServer server = start(0)) {
       assertThatThrownBy(() -> start(server.port()))
@@ -73,6 +103,16 @@ class WebServerTest {
         "-metricsAddress",
         WebServer.USUAL_THREADS,
         PROBES);
+  }
+
+  private static HttpResponse<String> sendHeaderOf(WebServer server, int length) throws Exception {
+    return HttpClient.newHttpClient()
+        .send(
+            HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.port()))
+                .header("Padding", "x".repeat(length))
+                .timeout(Duration.ofSeconds(60))
+                .build(),
+            HttpResponse.BodyHandlers.ofString());
   }
 
   private static HttpResponse<String> send(WebServer server, String method, String path)

@@ -63,7 +63,7 @@ public final class ClaimReader {
     if (!Files.isRegularFile(checkpoint)) {
       return false;
     }
-    if (namesOurDriver()) {
+    if (mayNameOurDriver()) {
       claims.recordCheckpoint(
           DraCheckpoint.read(checkpoint, ClaimNames.DRIVER).stream()
               .map(ClaimRecords::claim)
@@ -80,9 +80,11 @@ public final class ClaimReader {
     }
   }
 
-  private boolean namesOurDriver() throws IOException {
+  /** One that is too large to search is left to the reader, which refuses it. */
+  private boolean mayNameOurDriver() throws IOException {
     try (InputStream bytes = Files.newInputStream(checkpoint)) {
-      return new String(bytes.readNBytes(LARGEST_CHECKPOINT), UTF_8).contains(ClaimNames.DRIVER);
+      return Files.size(checkpoint) > LARGEST_CHECKPOINT
+          || new String(bytes.readNBytes(LARGEST_CHECKPOINT), UTF_8).contains(ClaimNames.DRIVER);
     }
   }
 }

@@ -35,6 +35,9 @@ final class ContainerdConfig {
 
   private static final int MOST_IMPORTS = 32;
 
+  /** Far more than any real file has. A MiB of values takes the parser many seconds. */
+  private static final int MOST_BYTES = 128 << 10;
+
   /** The main file first; a later one wins. */
   private final List<TomlTable> files;
 
@@ -193,7 +196,7 @@ final class ContainerdConfig {
   }
 
   private static Optional<TomlTable> parse(Path file) throws IOException {
-    Optional<TomlParseResult> result = HostFiles.text(file).map(Toml::parse);
+    Optional<TomlParseResult> result = HostFiles.text(file, MOST_BYTES).map(Toml::parse);
     if (result.isPresent() && result.get().hasErrors()) {
       throw new IOException(
           "%s is not valid TOML at line %d"

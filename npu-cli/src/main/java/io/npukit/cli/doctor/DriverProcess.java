@@ -6,10 +6,12 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import io.npukit.cli.doctor.DriverFacts.Result;
 import io.npukit.command.child.SmallJvm;
 import io.npukit.command.control.Messages;
-import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 
@@ -20,6 +22,8 @@ import java.util.concurrent.TimeoutException;
 final class DriverProcess {
   /** For the JVM's start and the queries, beyond the time that the driver has to start. */
   static final Duration GRACE = Duration.ofSeconds(20);
+
+  private static final int MOST_OUTPUT_BYTES = 4 << 20;
 
   private DriverProcess() {}
 
@@ -53,14 +57,34 @@ final class DriverProcess {
   }
 
   private static DriverFacts answer(Process process) throws IOException, InterruptedException {
-    try (BufferedReader output = process.inputReader(UTF_8)) {
-      for (String line = output.readLine(); line != null; line = output.readLine()) {
-        if (line.startsWith(DriverProbe.MARK)) {
-          return Messages.read(line.substring(DriverProbe.MARK.length()), DriverFacts.class);
-        }
-      }
+    try (InputStream output = process.getInputStream()) {
+      Optional<DriverFacts> answer = answerIn(output);
+      return answer.isPresent()
+          ? answer.get()
+          : broken(
+              "The process that loaded the driver died with status " + process.waitFor() + ".");
     }
-    return broken("The process that loaded the driver died with status " + process.waitFor() + ".");
+  }
+
+  /** Reads up to the answer, since what the driver has started may keep the stream open. */
+  static Optional<DriverFacts> answerIn(InputStream output) throws IOException {
+    ByteArrayOutputStream line = new ByteArrayOutputStream();
+    for (int count = 0; count < MOST_OUTPUT_BYTES; count++) {
+      int next = output.read();
+      if (next < 0) {
+        return Optional.empty();
+      } else if (next != '\n') {
+        line.write(next);
+        continue;
+      }
+      String text = line.toString(UTF_8);
+      if (text.startsWith(DriverProbe.MARK)) {
+        return Optional.of(
+            Messages.read(text.substring(DriverProbe.MARK.length()), DriverFacts.class));
+      }
+      line.reset();
+    }
+    return Optional.of(broken("The driver printed over 4 MiB without answering."));
   }
 
   private static DriverFacts broken(String cause) {

@@ -7,8 +7,8 @@ import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.Strictness;
+import io.npukit.command.files.SmallFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -30,25 +30,17 @@ final class HostFiles {
 
   /** Returns the text without a byte order mark, or nothing if the file is absent. */
   static Optional<String> text(Path file) throws IOException {
-    Optional<Stat> stat = Stat.of(file);
-    if (stat.isEmpty()) {
-      return Optional.empty();
+    return text(file, MOST_BYTES);
+  }
+
+  static Optional<String> text(Path file, int mostBytes) throws IOException {
+    Optional<byte[]> bytes =
+        Stat.of(file).isPresent() ? SmallFiles.read(file, mostBytes) : Optional.empty();
+    // The programs that these files are for read no UTF-16, so the doctor must not either.
+    if (bytes.isPresent() && new String(bytes.get(), UTF_8).indexOf('\0') >= 0) {
+      throw new IOException(file + " is not text in UTF-8");
     }
-    // Opening a pipe would block.
-    if (!stat.get().isFile()) {
-      throw new IOException(file + " is not a regular file");
-    }
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-      if (bytes.length > MOST_BYTES) {
-        throw new IOException(file + " is larger than 1 MiB");
-      }
-      String text = new String(bytes, UTF_8);
-      if (text.indexOf('\0') >= 0) {
-        throw new IOException(file + " is not text in UTF-8");
-      }
-      return Optional.of(text.startsWith("\uFEFF") ? text.substring(1) : text);
-    }
+    return bytes.map(SmallFiles::text);
   }
 
   /** Returns the object in a file, which may be blank. An error never quotes the file. */

@@ -136,6 +136,17 @@ class RuntimeCheckTest {
   }
 
   @Test
+  void containerdsFileMayHave128Kibibytes() throws Exception {
+    String config = CRI + "enable_cdi = true\n";
+    String longest = config + "#".repeat((128 << 10) - config.length());
+    node.write(CONTAINERD, longest);
+    with("cdi").isClean();
+
+    node.write(CONTAINERD, longest + "#");
+    assertThat(node.doctor().warning("runtime")).contains("larger than 128 KiB");
+  }
+
+  @Test
   void importsAreFollowedToTheEndAndEachFileCountsOnce() throws Exception {
     node.write(CONTAINERD, "imports = ['conf.d/a.toml']\n" + CRI + "enable_cdi = false\n");
     node.write("etc/containerd/conf.d/a.toml", "imports = ['b.toml', '/" + CONTAINERD + "']\n");

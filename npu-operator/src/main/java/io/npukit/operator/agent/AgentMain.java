@@ -87,6 +87,8 @@ public final class AgentMain {
     // This fails for a folder that is no host, before anything is written to it.
     new SystemFacts(host.files()).bootId();
     host.files().makeFolder(Names.AGENT_FOLDER);
+    // This refuses a pipe, which the next line would wait on for ever.
+    host.files().text(LOCK);
     try (FileChannel lock =
             FileChannel.open(
                 host.files().resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);

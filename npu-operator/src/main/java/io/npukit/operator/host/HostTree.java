@@ -3,19 +3,17 @@ package io.npukit.operator.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import io.npukit.command.files.SmallFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -90,29 +88,12 @@ public final class HostTree {
    * @throws IOException also if it is longer than the limit, or is no regular file
    */
   public Optional<byte[]> read(String hostPath, int limit) throws IOException {
-    Path file = resolve(hostPath);
-    try {
-      // Opening a pipe would wait for ever.
-      if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
-        throw new IOException(hostPath + " is not a regular file.");
-      }
-      try (InputStream content = Files.newInputStream(file)) {
-        byte[] bytes = content.readNBytes(limit);
-        if (content.read() >= 0) {
-          throw new IOException("%s is longer than %d bytes.".formatted(hostPath, limit));
-        }
-        return Optional.of(bytes);
-      }
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    }
+    return SmallFiles.read(resolve(hostPath), limit);
   }
 
-  /** Returns a file's UTF-8 text without a byte order mark; empty if it does not exist. */
+  /** Returns a file's text without a byte order mark; empty if it does not exist. */
   public Optional<String> text(String hostPath) throws IOException {
-    return read(hostPath, TEXT_LIMIT)
-        .map(bytes -> new String(bytes, UTF_8))
-        .map(text -> text.startsWith("\uFEFF") ? text.substring(1) : text);
+    return read(hostPath, TEXT_LIMIT).map(SmallFiles::text);
   }
 
   /** Makes a folder and its parents, and returns it resolved. */

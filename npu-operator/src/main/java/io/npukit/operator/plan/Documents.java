@@ -9,18 +9,20 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
-import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Reads a file of YAML documents, or of JSON. No error quotes it, since it may hold Secrets. */
 final class Documents {
@@ -74,9 +76,14 @@ final class Documents {
     YamlTrees trees = new YamlTrees();
     List<JsonElement> documents = new ArrayList<>();
     try {
-      for (Node node : new Yaml(options).composeAll(new StringReader(text))) {
-        documents.add(trees.of(node));
+      Parser parser = new CountedYaml(new ParserImpl(new StreamReader(text), options));
+      Composer composer = new Composer(parser, new Resolver(), options);
+      while (composer.checkNode()) {
+        documents.add(trees.of(composer.getNode()));
       }
+    } catch (CountedYaml.TooManyValues e) {
+      throw new BadInputException(
+          "It has more than 500,000 keys and values. Give only the pools and the cluster.");
     } catch (MarkedYAMLException e) {
       throw new BadInputException(
           "Line %d is not YAML: %.100s. Check its indentation and quotes."

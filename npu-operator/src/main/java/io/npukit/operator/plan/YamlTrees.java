@@ -21,7 +21,7 @@ import org.yaml.snakeyaml.nodes.Tag;
  * kubectl's: to it 22:30 is a number, 2030-01-01 is a time, and y is text.
  */
 final class YamlTrees {
-  private static final int MAX_VALUES = 500_000;
+  static final int MAX_VALUES = 500_000;
   private static final int MAX_DEPTH = 64;
   private static final Pattern TRUE = Pattern.compile("[yY]|[yY]es|YES|[tT]rue|TRUE|[oO]n|ON");
   private static final Pattern FALSE = Pattern.compile("[nN]|[nN]o|NO|[fF]alse|FALSE|[oO]ff|OFF");

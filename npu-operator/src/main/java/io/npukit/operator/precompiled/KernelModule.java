@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,10 @@ record KernelModule(
   private static final int LONGEST_SECTION = 1 << 20;
 
   static KernelModule read(Path file) throws IOException {
+    // Opening a pipe would wait for ever.
+    if (!Files.isRegularFile(file)) {
+      throw notAModule(file);
+    }
     try (FileChannel channel = FileChannel.open(file)) {
       ByteBuffer elf =
           channel

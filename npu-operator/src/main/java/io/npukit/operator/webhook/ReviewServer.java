@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import io.npukit.command.http.WebServer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
@@ -57,8 +58,7 @@ final class ReviewServer implements AutoCloseable {
   ReviewServer(InetSocketAddress address, KeyManager keys, Duration patience, Judge judge)
       throws IOException {
     this.patience = patience;
-    // Headers and body are sent apart, and the second would wait 40 ms for an acknowledgement.
-    System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+    WebServer.tuneTheJdksServer();
     try {
       SSLContext tls = SSLContext.getInstance("TLS");
       tls.init(new KeyManager[] {keys}, new TrustManager[0], null);

@@ -1,13 +1,11 @@
 package io.npukit.operator.webhook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.npukit.command.files.SmallFiles;
 import io.npukit.crypto.kubeconfig.KubeConfigException;
 import io.npukit.crypto.kubeconfig.TlsIdentity;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.Socket;
-import java.nio.file.Files;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.security.Principal;
 import java.security.PrivateKey;
@@ -50,17 +48,14 @@ final class ServingKeys extends X509ExtendedKeyManager {
   }
 
   private static String text(Path file) throws IOException {
-    byte[] bytes;
-    try (InputStream in = Files.newInputStream(file)) {
-      bytes = in.readNBytes(MAX_FILE_BYTES + 1);
-    } catch (IOException e) {
-      throw new IOException(
-          "Cannot read %s. Mount a TLS Secret at -webhookCertDir.".formatted(file), e);
+    String complaint = "Cannot read %s. Mount a TLS Secret at -webhookCertDir.".formatted(file);
+    try {
+      return SmallFiles.read(file, MAX_FILE_BYTES)
+          .map(SmallFiles::text)
+          .orElseThrow(() -> new IOException(complaint));
+    } catch (FileSystemException e) {
+      throw new IOException(complaint, e);
     }
-    if (bytes.length > MAX_FILE_BYTES) {
-      throw new IOException("%s has over 1 MiB. Keep only what is needed.".formatted(file));
-    }
-    return new String(bytes, UTF_8);
   }
 
   /** Returns why no connection can succeed, if none can. */

@@ -90,7 +90,7 @@ class HostTreeTest {
   @Test
   void readsUpToTheLimitAndOnlyRegularFiles() throws IOException {
     assertThat(files.read("/secret", 6)).isPresent();
-    assertThatThrownBy(() -> files.read("/secret", 5)).hasMessageContaining("longer than 5 bytes");
+    assertThatThrownBy(() -> files.read("/secret", 5)).hasMessageContaining("larger than 5 bytes");
     assertThatThrownBy(() -> files.text("/")).hasMessageContaining("not a regular file");
   }
 

@@ -95,7 +95,12 @@ class ReviewServerTest {
     assertThat(keys.problem(Instant.now()).orElseThrow()).contains("tls.key", "Mount a TLS Secret");
 
     Files.write(folder.resolve("tls.key"), new byte[(1 << 20) + 1]);
-    assertThat(keys.problem(Instant.now()).orElseThrow()).contains("tls.key has over 1 MiB");
+    assertThat(keys.problem(Instant.now()).orElseThrow()).contains("tls.key is larger than 1 MiB");
+
+    Files.delete(folder.resolve("tls.key"));
+    Files.createSymbolicLink(folder.resolve("tls.key"), Path.of("/dev/zero"));
+    assertThat(keys.problem(Instant.now()).orElseThrow()).contains("tls.key is not a regular");
+    Files.delete(folder.resolve("tls.key"));
 
     mount(texts);
     assertThat(keys.problem(Instant.now())).isEmpty();

@@ -48,6 +48,8 @@ public final class ExtenderMain {
     System.setProperty("sun.net.httpserver.nodelay", "true");
     System.setProperty("sun.net.httpserver.maxReqTime", "30");
     System.setProperty("sun.net.httpserver.maxRspTime", "60");
+    System.setProperty("sun.net.httpserver.maxReqHeaderSize", "65536");
+    System.setProperty("jdk.httpserver.maxConnections", "1024");
     // Longer than the scheduler keeps an idle connection, since it does not repeat a failed call.
     System.setProperty("sun.net.httpserver.idleInterval", "120");
 

@@ -5,11 +5,11 @@ import io.npukit.volcano.DeviceType;
 import io.npukit.volcano.FormatException;
 import io.npukit.volcano.NameCustomization;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ record Settings(
       """;
 
   private static final Pattern FLAG = Pattern.compile("--?(\\w+)=(.+)");
-  private static final int MAX_NAMES_BYTES = 1 << 18;
+  private static final int MAX_NAMES_BYTES = 64 << 10;
 
   /**
    * Reads the flags, and the file of names.
@@ -105,10 +105,16 @@ record Settings(
   }
 
   private static NameCustomization names(Path file) throws FormatException {
-    // The parser refuses far less than this.
-    try (InputStream in = Files.newInputStream(file)) {
+    try {
+      BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+      if (!found.isRegularFile() || found.size() > MAX_NAMES_BYTES) {
+        throw new IllegalArgumentException("name a regular file of at most 64 KiB.");
+      }
+      byte[] bytes = Files.readAllBytes(file);
+      // As the plugin does, take UTF-16 behind a byte order mark.
+      boolean wide = bytes.length > 0 && (bytes[0] == (byte) 0xFF || bytes[0] == (byte) 0xFE);
       return NameCustomization.parse(
-          new String(in.readNBytes(MAX_NAMES_BYTES), StandardCharsets.UTF_8));
+          new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8));
     } catch (IOException e) {
       throw new IllegalArgumentException("cannot read it (" + e + "). Mount the file.", e);
     }

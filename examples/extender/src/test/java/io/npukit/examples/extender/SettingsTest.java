@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.npukit.allocator.Policy;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,13 +45,26 @@ class SettingsTest {
   }
 
   @Test
+  void theNamesAreARegularFileOfAtMost64Kibibytes(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("names.json"), "[]" + " ".repeat(65_534));
+    assertThat(Settings.parse(List.of("-names=" + file))).isEqualTo(Settings.parse(List.of()));
+
+    Files.writeString(file, "[]" + " ".repeat(65_535));
+    for (Path path : List.of(file, Path.of("/dev/zero"))) {
+      assertThatThrownBy(() -> Settings.parse(List.of("-names=" + path)))
+          .hasMessageContaining("a regular file of at most 64 KiB");
+    }
+  }
+
+  @Test
   void renamedChipsAreKnownInPodsAndOnNodes(@TempDir Path folder) throws IOException {
     Path file =
         Files.writeString(
             folder.resolve("names.json"),
             """
             [{"ResourceType": "Ascend910", "DevicePublicType": "example.com/npu", "DevicePublicNamePre": "npu-"}]
-            """);
+            """,
+            StandardCharsets.UTF_16);
     Settings settings = Settings.parse(List.of("-names=" + file, "--placement=vendor"));
     Model model = new Model("910-8", settings.types().get(0), Model.RINGS.labels());
     Cluster cluster = new Cluster(settings.placement(), settings.types(), () -> 0);

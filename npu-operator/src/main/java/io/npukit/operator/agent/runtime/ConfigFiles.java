@@ -20,7 +20,8 @@ import java.util.regex.PatternSyntaxException;
 
 /** Reads containerd's configuration file and those that it imports. */
 final class ConfigFiles {
-  static final int LONGEST = 1 << 20;
+  /** Far more than any real file has. A MiB of values takes the parser many seconds. */
+  static final int LONGEST = 128 << 10;
 
   private static final int MOST_IMPORTS = 32;
 

@@ -57,7 +57,7 @@ class StoredFilesTest {
     files.write("/latin.toml", "# caf\u00e9\n".getBytes(ISO_8859_1));
 
     assertThatThrownBy(() -> ConfigFiles.read(files, "/long.toml"))
-        .hasMessageContaining("longer than");
+        .hasMessageContaining("larger than 128 KiB");
     assertThatThrownBy(() -> ConfigFiles.read(files, "/latin.toml")).hasMessageContaining("UTF-8");
   }
 
