@@ -12,8 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged {@code npukit place}. */
 class PlaceIT {
-  private static final Path CHECKOUT = Path.of(System.getProperty("npukit.root"));
-  private static final Path LAUNCHER = CHECKOUT.resolve("distribution/target/npukit/bin/npukit");
+  private static final Path LAUNCHER = Checkout.DISTRIBUTION.resolve("bin/npukit");
 
   @TempDir Path folder;
 
@@ -24,7 +23,7 @@ class PlaceIT {
     String output = run("", link, "place --machine 910-8 --free 0,1,2,5 --count 2");
 
     assertThat(output).contains("Chips: 0,1");
-    assertThat(CHECKOUT.resolve("docs/npukit.md")).content(UTF_8).contains(output);
+    assertThat(Checkout.ROOT.resolve("docs/npukit.md")).content(UTF_8).contains(output);
   }
 
   @Test

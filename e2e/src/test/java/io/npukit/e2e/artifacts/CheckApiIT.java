@@ -1,10 +1,10 @@
 package io.npukit.e2e.artifacts;
 
 import static io.npukit.e2e.artifacts.Commands.succeed;
-import static io.npukit.e2e.artifacts.Library.CHECKOUT;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.testkit.cluster.CommandResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,13 @@ class CheckApiIT {
   void copyTheScript() throws Exception {
     succeed(repository, "git", "init", "-q");
     succeed(
-        CHECKOUT, "cp", "-r", "--parents", "scripts/check-api", "scripts/japicmp", "" + repository);
+        Checkout.ROOT,
+        "cp",
+        "-r",
+        "--parents",
+        "scripts/check-api",
+        "scripts/japicmp",
+        "" + repository);
   }
 
   @Test
@@ -83,6 +89,20 @@ class CheckApiIT {
         .contains("shrunk.Api.first():METHOD_REMOVED", "shrunk: incompatible")
         .contains("METHOD_NOW_THROWS_CHECKED_EXCEPTION", "throwing: incompatible")
         .contains("dropped: removed");
+    assertThat(outcome.status()).isEqualTo(1);
+  }
+
+  @Test
+  void hidingAConstantIsABreak() throws Exception {
+    library("shy", "public static final int LIMIT = 1;");
+    library("secret", "public static final int LIMIT = 1;");
+    commit("shy", "secret");
+    type("shy", "shy", "static final int LIMIT = 1;");
+    type("secret", "secret", "private static final int LIMIT = 1;");
+
+    CommandResult outcome = check("HEAD");
+
+    assertThat(outcome.output()).contains("LIMIT", "shy: incompatible", "secret: incompatible");
     assertThat(outcome.status()).isEqualTo(1);
   }
 
@@ -148,7 +168,7 @@ class CheckApiIT {
             .collect(joining("", "<modules>", "</modules>"));
     Files.writeString(
         repository.resolve("pom.xml"),
-        Files.readString(CHECKOUT.resolve("pom.xml"))
+        Files.readString(Checkout.ROOT.resolve("pom.xml"))
             .replaceFirst("(?s)<modules>.*?</modules>", modules));
   }
 

@@ -2,6 +2,7 @@ package io.npukit.e2e.artifacts;
 
 import static java.util.stream.Collectors.joining;
 
+import io.npukit.e2e.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 record Consumer(Path folder) {
   private static final String ALL = "all";
   private static final Path SOURCES =
-      Library.CHECKOUT.resolve("e2e/src/test/resources/io/npukit/e2e/artifacts/consumer");
+      Checkout.ROOT.resolve("e2e/src/test/resources/io/npukit/e2e/artifacts/consumer");
 
   /** How a program finds its libraries. */
   enum Linking {

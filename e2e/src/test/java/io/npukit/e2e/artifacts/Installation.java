@@ -2,6 +2,7 @@ package io.npukit.e2e.artifacts;
 
 import static io.npukit.e2e.artifacts.Commands.succeed;
 
+import io.npukit.e2e.Checkout;
 import java.nio.file.Path;
 
 /** A clone of the checkout, after {@code mvn install} into a local repository of its own. */
@@ -39,8 +40,8 @@ record Installation(Path clonedTree, Path repository, String version) {
     Path origin = folder.resolve("origin.git");
     succeed(folder, "git", "init", "-q", "--bare", origin.toString());
     String gitDir = "--git-dir=" + origin;
-    succeed(Library.CHECKOUT, "git", gitDir, "--work-tree=.", "add", "--all");
-    succeed(Library.CHECKOUT, "git", gitDir, "--work-tree=.", "commit", "-qm", "Working tree");
+    succeed(Checkout.ROOT, "git", gitDir, "--work-tree=.", "add", "--all");
+    succeed(Checkout.ROOT, "git", gitDir, "--work-tree=.", "commit", "-qm", "Working tree");
     return origin;
   }
 }

@@ -1,6 +1,5 @@
 package io.npukit.e2e.artifacts;
 
-import static io.npukit.e2e.artifacts.Library.CHECKOUT;
 import static io.npukit.e2e.plugin.Rig.NPU;
 import static io.npukit.e2e.plugin.Rig.PATIENCE;
 import static java.util.stream.Collectors.joining;
@@ -10,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.artifacts.Consumer.Linking;
 import io.npukit.e2e.plugin.Rig;
 import io.npukit.testkit.cluster.ControlPlane;
@@ -125,7 +125,7 @@ class InstalledArtifactsIT {
         packages.isEmpty() ? "None" : packages.stream().collect(joining("`, `", "`", "`"));
 
     assertThat(module.packages()).containsAll(packages);
-    assertThat(Files.readString(CHECKOUT.resolve("docs/libraries.md")))
+    assertThat(Files.readString(Checkout.ROOT.resolve("docs/libraries.md")))
         .contains("| `%s` | `%s` | %s |".formatted(library.name(), module.name(), listed));
   }
 
@@ -157,7 +157,7 @@ class InstalledArtifactsIT {
   @ParameterizedTest
   @MethodSource("products")
   void theCloneBuildsTheSameBytesAsThisBuild(String file) throws Exception {
-    assertThat(Files.mismatch(installation.clonedTree().resolve(file), CHECKOUT.resolve(file)))
+    assertThat(Files.mismatch(installation.clonedTree().resolve(file), Checkout.ROOT.resolve(file)))
         .as("The first byte of %s that differs. Stale files do that too: try mvn clean", file)
         .isEqualTo(-1);
   }

@@ -1,5 +1,6 @@
 package io.npukit.e2e.artifacts;
 
+import io.npukit.e2e.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,11 +9,10 @@ import java.util.stream.Stream;
 
 /** A module of the checkout that has a list of public packages. */
 record Library(String name) {
-  static final Path CHECKOUT = Path.of(System.getProperty("npukit.root")).normalize();
   static final String LIST = "public-packages.txt";
 
   static List<Library> all() throws IOException {
-    try (Stream<Path> modules = Files.list(CHECKOUT)) {
+    try (Stream<Path> modules = Files.list(Checkout.ROOT)) {
       return modules
           .filter(module -> Files.exists(module.resolve(LIST)))
           .sorted()
@@ -26,7 +26,7 @@ record Library(String name) {
   }
 
   List<String> publicPackages() throws IOException {
-    return Files.readAllLines(CHECKOUT.resolve(name).resolve(LIST)).stream()
+    return Files.readAllLines(Checkout.ROOT.resolve(name).resolve(LIST)).stream()
         .map(line -> line.replaceFirst("#.*", "").strip())
         .filter(line -> !line.isEmpty())
         .toList();

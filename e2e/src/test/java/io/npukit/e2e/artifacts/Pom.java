@@ -1,5 +1,6 @@
 package io.npukit.e2e.artifacts;
 
+import io.npukit.e2e.Checkout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,10 +24,10 @@ final class Pom {
   }
 
   static String projectVersion() throws Exception {
-    return values(Library.CHECKOUT.resolve("pom.xml"), "/project/version").get(0);
+    return values(Checkout.ROOT.resolve("pom.xml"), "/project/version").get(0);
   }
 
   static String projectProperty(String name) throws Exception {
-    return values(Library.CHECKOUT.resolve("pom.xml"), "/project/properties/" + name).get(0);
+    return values(Checkout.ROOT.resolve("pom.xml"), "/project/properties/" + name).get(0);
   }
 }

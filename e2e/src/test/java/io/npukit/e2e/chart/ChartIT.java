@@ -3,6 +3,7 @@ package io.npukit.e2e.chart;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
+import io.npukit.e2e.Checkout;
 import io.npukit.plugin.flags.CommandLine;
 import io.npukit.plugin.flags.Outcome;
 import io.npukit.plugin.flags.Settings;
@@ -91,8 +92,7 @@ class ChartIT {
 
   @Test
   void theMemoryLimitHoldsTheLaunchersWholeHeapAndAsMuchAgain() throws IOException {
-    String launcher =
-        Files.readString(Helm.CHECKOUT.resolve("distribution/target/npukit/bin/device-plugin"));
+    String launcher = Files.readString(Checkout.DISTRIBUTION.resolve("bin/device-plugin"));
     int heap = Integer.parseInt(launcher.replaceFirst("(?s).*-Xmx(\\d+)m.*", "$1"));
 
     var limits =

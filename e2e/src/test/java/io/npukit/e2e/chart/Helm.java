@@ -1,5 +1,6 @@
 package io.npukit.e2e.chart;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.Programs;
 import io.npukit.testkit.cluster.ClusterPrograms;
 import io.npukit.testkit.cluster.CommandResult;
@@ -19,8 +20,7 @@ import java.util.Map;
  * @param kubeconfig the only cluster that it may reach
  */
 public record Helm(Path home, Path kubeconfig) {
-  static final Path CHECKOUT = Path.of(System.getProperty("npukit.root"));
-  static final Path CHART = CHECKOUT.resolve("deploy/helm/npukit");
+  static final Path CHART = Checkout.ROOT.resolve("deploy/helm/npukit");
 
   public static Helm on(ControlPlane plane, Path home) {
     return new Helm(home, plane.kubeconfig());

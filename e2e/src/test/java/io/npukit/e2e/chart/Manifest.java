@@ -3,6 +3,7 @@ package io.npukit.e2e.chart;
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.e2e.Checkout;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,12 +19,12 @@ import org.yaml.snakeyaml.constructor.SafeConstructor;
 public record Manifest(String text) {
   /** Returns the project's version, which is the first in its pom. */
   public static String version() {
-    return read(Helm.CHECKOUT.resolve("pom.xml"))
+    return read(Checkout.ROOT.resolve("pom.xml"))
         .replaceFirst("(?s).*?<version>(.*?)</version>.*", "$1");
   }
 
   static Path fileOf(Variant variant) {
-    return Helm.CHECKOUT.resolve(
+    return Checkout.ROOT.resolve(
         "deploy/manifests/device-plugin-%s-v%s.yaml".formatted(variant.label(), version()));
   }
 

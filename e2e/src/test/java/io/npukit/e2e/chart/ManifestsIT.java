@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.Programs;
 import io.npukit.testkit.cluster.ClusterPrograms;
 import io.npukit.testkit.cluster.CommandResult;
@@ -24,8 +25,8 @@ class ManifestsIT {
 
   @Test
   void theManifestsAreWhatTheChartGivesAndThereAreNoOthers() throws IOException {
-    assertThat(render(Helm.CHECKOUT, "--check")).isEqualTo(new CommandResult(0, ""));
-    try (Stream<Path> files = Files.list(Helm.CHECKOUT.resolve("deploy/manifests"))) {
+    assertThat(render(Checkout.ROOT, "--check")).isEqualTo(new CommandResult(0, ""));
+    try (Stream<Path> files = Files.list(Checkout.ROOT.resolve("deploy/manifests"))) {
       assertThat(files)
           .hasSameElementsAs(Stream.of(Variant.values()).map(Manifest::fileOf).toList());
     }
@@ -53,7 +54,7 @@ class ManifestsIT {
 
   @Test
   void theBundleAndTheChartsCrdsAreCurrentAndAnEditedCrdShowsInBoth() throws IOException {
-    assertThat(run(Helm.CHECKOUT, "render-bundle", "--check")).isEqualTo(new CommandResult(0, ""));
+    assertThat(run(Checkout.ROOT, "render-bundle", "--check")).isEqualTo(new CommandResult(0, ""));
     for (String part : List.of("scripts", "deploy")) {
       copy(part);
     }
@@ -72,7 +73,7 @@ class ManifestsIT {
   @Test
   void aBundleForAnotherImageAndNamespaceNamesNoDefault() throws IOException {
     String image = "--image=localhost/team/kit:2";
-    run(Helm.CHECKOUT, "render-bundle", image, "--namespace=ops", "--output=" + folder)
+    run(Checkout.ROOT, "render-bundle", image, "--namespace=ops", "--output=" + folder)
         .outputOrThrow();
 
     assertThat(Files.readString(folder.resolve("manifests/npukit.clusterserviceversion.yaml")))
@@ -112,7 +113,7 @@ class ManifestsIT {
   }
 
   private void copy(String part) throws IOException {
-    try (Stream<Path> files = Files.walk(Helm.CHECKOUT.resolve(part))) {
+    try (Stream<Path> files = Files.walk(Checkout.ROOT.resolve(part))) {
       for (Path file : files.toList()) {
         Files.copy(file, inCopy(file), COPY_ATTRIBUTES);
       }
@@ -120,6 +121,6 @@ class ManifestsIT {
   }
 
   private Path inCopy(Path original) {
-    return folder.resolve(Helm.CHECKOUT.relativize(original));
+    return folder.resolve(Checkout.ROOT.relativize(original));
   }
 }

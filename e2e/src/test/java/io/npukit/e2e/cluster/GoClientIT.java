@@ -2,6 +2,7 @@ package io.npukit.e2e.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.testkit.cluster.ClusterPrograms;
 import io.npukit.testkit.kubelet.StandInKubelet;
 import io.npukit.testkit.plugin.PluginProcess;

@@ -3,6 +3,7 @@ package io.npukit.e2e.cluster;
 import static io.npukit.e2e.cluster.TestCluster.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.testkit.cluster.VendorRole;
 
 /** The packaged plugin, run as root in the guest through its launcher. */

@@ -3,6 +3,7 @@ package io.npukit.e2e.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.testkit.cluster.ClusterPrograms;
 import io.npukit.testkit.cluster.ControlPlane;
 import java.nio.file.Files;

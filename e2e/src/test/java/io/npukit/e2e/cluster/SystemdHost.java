@@ -3,6 +3,7 @@ package io.npukit.e2e.cluster;
 import static io.npukit.e2e.cluster.TestCluster.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.testkit.cluster.CommandResult;
 import io.npukit.testkit.cluster.ControlPlane;
 import io.npukit.testkit.cluster.QemuNode;

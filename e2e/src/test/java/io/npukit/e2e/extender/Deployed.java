@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.chart.Manifest;
 import io.npukit.e2e.plugin.Rig;
 import io.npukit.testkit.cluster.ClusterPrograms;
@@ -27,8 +28,7 @@ import java.util.stream.Stream;
  * has an account with only its own two roles. Only ports, paths and credentials are replaced.
  */
 final class Deployed implements AutoCloseable {
-  private static final Path CHECKOUT = Path.of(System.getProperty("npukit.root"));
-  private static final Path MANIFEST = CHECKOUT.resolve("deploy/extender/scheduler.yaml");
+  private static final Path MANIFEST = Checkout.ROOT.resolve("deploy/extender/scheduler.yaml");
 
   private final ControlPlane plane;
   private final Path folder;
@@ -45,7 +45,7 @@ final class Deployed implements AutoCloseable {
     plane.kubectl("create", "--validate=strict", "--warnings-as-errors", "-f", MANIFEST.toString());
     List<String> command = new ArrayList<>();
     command.add(
-        CHECKOUT.resolve("examples/extender/target/npu-extender/bin/npu-extender").toString());
+        Checkout.ROOT.resolve("examples/extender/target/npu-extender/bin/npu-extender").toString());
     command.addAll(argumentsOf("extender"));
     command.addAll(
         List.of("-port=0", "-probeAddress=127.0.0.1:0", "-kubeConfig=" + kubeConfig("extender")));

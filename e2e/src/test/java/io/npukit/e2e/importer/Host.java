@@ -2,6 +2,7 @@ package io.npukit.e2e.importer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.e2e.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,8 +13,7 @@ import java.util.stream.Stream;
 
 /** A host root for the packaged command, whose working directory and output lie beside it. */
 final class Host implements AutoCloseable {
-  private static final Path LAUNCHER =
-      Path.of(System.getProperty("npukit.root"), "distribution/target/npukit/bin/cert-importer");
+  private static final Path LAUNCHER = Checkout.DISTRIBUTION.resolve("bin/cert-importer");
 
   final Path root;
   final Path work;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.plugin.Rig;
 import io.npukit.testkit.cluster.ClusterPrograms;
 import io.npukit.testkit.plugin.PluginProcess;
@@ -23,8 +24,7 @@ import java.util.stream.IntStream;
 
 /** A real Prometheus with our rules, which scrapes ports on loopback once a second. */
 public final class Prometheus implements AutoCloseable {
-  public static final Path DEPLOY =
-      Path.of(System.getProperty("npukit.root"), "deploy").normalize();
+  public static final Path DEPLOY = Checkout.ROOT.resolve("deploy");
   static final Path RULES = DEPLOY.resolve("prometheus/npukit-rules.yaml");
 
   private final HttpClient client = HttpClient.newHttpClient();

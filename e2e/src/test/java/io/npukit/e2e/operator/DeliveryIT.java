@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.chart.Helm;
 import io.npukit.e2e.chart.Manifest;
 import io.npukit.kube.KubeException;
@@ -36,7 +37,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The CRDs, the examples, the chart and the bundle, on a real control plane. */
 class DeliveryIT {
-  private static final Path DEPLOY = Path.of(System.getProperty("npukit.root"), "deploy");
+  private static final Path DEPLOY = Checkout.ROOT.resolve("deploy");
   private static final int UNPROCESSABLE = 422;
   private static final int EXISTS = 409;
 

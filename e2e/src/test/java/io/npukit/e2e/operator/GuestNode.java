@@ -1,5 +1,6 @@
 package io.npukit.e2e.operator;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.chart.Manifest;
 import io.npukit.testkit.cluster.QemuNode;
 import io.npukit.testkit.host.GuestHost;
@@ -18,8 +19,7 @@ final class GuestNode implements BeforeAllCallback, AfterTestExecutionCallback, 
   static final String NPU = "huawei.com/Ascend310P";
 
   private static final Path ARCHIVE =
-      Path.of(
-          System.getProperty("npukit.root"),
+      Checkout.ROOT.resolve(
           "distribution/target/release/npukit-%s-image-linux-amd64.tar"
               .formatted(Manifest.version()));
 

@@ -1,5 +1,6 @@
 package io.npukit.e2e.operator;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.testkit.plugin.PluginProcess;
 import java.nio.file.Path;
 import java.util.List;
@@ -9,8 +10,7 @@ import java.util.stream.Collectors;
 
 /** One of the packaged programs, with the output of all its runs. */
 class Program {
-  static final Path BIN =
-      Path.of(System.getProperty("npukit.root"), "distribution/target/npukit/bin");
+  static final Path BIN = Checkout.DISTRIBUTION.resolve("bin");
 
   private final List<PluginProcess> runs = new CopyOnWriteArrayList<>();
 

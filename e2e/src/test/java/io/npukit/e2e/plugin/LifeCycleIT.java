@@ -7,6 +7,7 @@ import static io.npukit.e2e.plugin.Rig.awaitProbe;
 import static io.npukit.e2e.plugin.Rig.ids;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.testkit.kubelet.DeviceList;
 import io.npukit.testkit.plugin.PluginProcess;
 import io.npukit.testkit.plugin.PluginProcess.Signal;
@@ -29,7 +30,9 @@ class LifeCycleIT {
                 List.of(
                     System.getProperty("java.home") + "/bin/java",
                     "-jar",
-                    Rig.CHECKOUT.resolve("device-plugin-app/target/device-plugin.jar").toString()));
+                    Checkout.ROOT
+                        .resolve("device-plugin-app/target/device-plugin.jar")
+                        .toString()));
     rig.kubelet.awaitAllocatable(NPU, 8);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(rig.socket())))
         .isEqualTo("rw-------");

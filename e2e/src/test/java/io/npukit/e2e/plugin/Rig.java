@@ -3,6 +3,7 @@ package io.npukit.e2e.plugin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.testkit.dcmi.SimulatedHost;
 import io.npukit.testkit.dcmi.SimulatedLibrary;
 import io.npukit.testkit.kubelet.StandInKubelet;
@@ -35,9 +36,8 @@ public final class Rig implements AfterEachCallback {
   public static final Duration PATIENCE = Duration.ofSeconds(60);
   public static final String NPU = "huawei.com/Ascend910";
   public static final long SEPARATE = 0x80E18402L;
-  static final Path CHECKOUT = Path.of(System.getProperty("npukit.root"));
   public static final String LAUNCHER =
-      CHECKOUT.resolve("distribution/target/npukit/bin/device-plugin").toString();
+      Checkout.DISTRIBUTION.resolve("bin/device-plugin").toString();
 
   public final Map<String, String> environment = new HashMap<>();
   private final List<PluginProcess> plugins = new ArrayList<>();

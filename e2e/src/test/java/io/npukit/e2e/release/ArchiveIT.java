@@ -8,6 +8,7 @@ import static io.npukit.e2e.release.Release.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.plugin.Rig;
 import io.npukit.testkit.cluster.ControlPlane;
 import io.npukit.testkit.dcmi.SimulatedHccnTool;
@@ -79,7 +80,7 @@ class ArchiveIT {
                       "plan",
                       "--images",
                       "--kubeconfig=" + plane.kubeconfig(),
-                      "-f=" + Release.CHECKOUT.resolve("deploy/examples/two-pools.yaml"))
+                      "-f=" + Checkout.ROOT.resolve("deploy/examples/two-pools.yaml"))
                   .lines())
           .contains("npukit:" + Release.VERSION);
       rig.environment.put("NODE_NAME", "node1");

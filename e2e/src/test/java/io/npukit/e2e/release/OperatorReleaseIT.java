@@ -6,6 +6,7 @@ import static io.npukit.e2e.release.Release.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonParser;
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.metrics.FreePort;
 import io.npukit.e2e.operator.OperatorRig;
 import io.npukit.kube.KubeJson;
@@ -122,7 +123,7 @@ class OperatorReleaseIT {
                 home.resolve("bin/npukit"),
                 "plan",
                 "--kubeconfig=" + rig.plane().kubeconfig(),
-                "-f=" + Release.CHECKOUT.resolve("deploy/examples/cluster.yaml")))
+                "-f=" + Checkout.ROOT.resolve("deploy/examples/cluster.yaml")))
         .contains("NPUCluster: changed", "npukit-exporter: created", "npukit:" + VERSION);
   }
 

@@ -1,7 +1,6 @@
 package io.npukit.e2e.release;
 
 import static io.npukit.e2e.release.Release.AMD64;
-import static io.npukit.e2e.release.Release.CHECKOUT;
 import static io.npukit.e2e.release.Release.VERSION;
 import static io.npukit.e2e.release.Release.expect;
 import static io.npukit.e2e.release.Release.run;
@@ -10,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.npukit.e2e.Checkout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The offline bundles, and the options of the script that makes the release. */
 class PackagingIT {
-  private static final Path BUILD = CHECKOUT.resolve("distribution/src/release/build-release");
+  private static final Path BUILD = Checkout.ROOT.resolve("distribution/src/release/build-release");
   private static final String DRIVER = "/usr/local/Ascend/driver/lib64";
 
   @TempDir Path folder;
@@ -62,7 +62,7 @@ class PackagingIT {
     JsonObject config = configOf("docker-archive:" + image + ":" + name).getAsJsonObject("config");
     assertThat(config.get("User").getAsString()).isEqualTo("65532:65532");
     assertThat(config.get("Cmd").getAsString()).isEqualTo("npu-extender");
-    assertThat(CHECKOUT.resolve("deploy/extender/scheduler.yaml")).content().contains(name);
+    assertThat(Checkout.ROOT.resolve("deploy/extender/scheduler.yaml")).content().contains(name);
     Path bin = Release.unpackImage(image, folder.resolve("image")).resolve("opt/npukit/bin");
     assertThat(bin.toFile().list()).containsExactly("npu-extender");
     Map<String, String> bare = Map.of("JAVA_HOME", "/absent", "HOME", folder.toString());
@@ -135,7 +135,7 @@ class PackagingIT {
     "--platform=arm64, Unknown option '--platform'"
   })
   void aBadOptionIsRefusedBeforeAnythingIsBuilt(String option, String remedy) throws Exception {
-    assertThat(expect(1, Map.of(), CHECKOUT.resolve("scripts/package"), option))
+    assertThat(expect(1, Map.of(), Checkout.ROOT.resolve("scripts/package"), option))
         .contains(remedy)
         .hasLineCount(1);
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import io.npukit.e2e.Checkout;
 import io.npukit.e2e.Programs;
 import io.npukit.testkit.cluster.CommandResult;
 import java.nio.file.Files;
@@ -13,13 +14,12 @@ import java.util.stream.Stream;
 
 /** The files that the build has packaged for one architecture. */
 record Release(Path folder, String architecture) {
-  static final Path CHECKOUT = Path.of(System.getProperty("npukit.root")).normalize();
   static final String VERSION = System.getProperty("npukit.version");
   static final Release AMD64 = built("amd64");
   static final Release ARM64 = built("arm64");
 
   static Release built(String architecture) {
-    return new Release(CHECKOUT.resolve("distribution/target/release"), architecture);
+    return new Release(Checkout.ROOT.resolve("distribution/target/release"), architecture);
   }
 
   Path archive() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.npukit.e2e.Checkout;
 import io.npukit.testkit.cluster.CommandResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The reader of the host service's settings. It only reads, so it needs no guest. */
 class SettingsFileTest {
-  private static final Path FOLDER = Path.of(System.getProperty("npukit.root"), "deploy/systemd");
+  private static final Path FOLDER = Checkout.ROOT.resolve("deploy/systemd");
   private static final String SHOW = "echo \"${settings[NODE_NAME]:-}\"; flag_words";
 
   @TempDir Path folder;
