@@ -48,6 +48,11 @@ record Container(TestCluster cluster, String pod, String name) {
     awaitReport();
   }
 
+  /** Has the container exit with 0, and removes its report, which only a new start writes again. */
+  void end() {
+    cluster.inGuest("cd " + file("") + "; rm files mounts environment; touch stop");
+  }
+
   private List<String> report(String file) {
     return cluster.inGuest("cat " + file(file)).lines().toList();
   }

@@ -16,7 +16,7 @@ final class PodManifest {
       cat /proc/mounts > mounts
       env > environment
       """;
-  private static final String STAY = "while :; do : > heartbeat; sleep 3; done";
+  private static final String STAY = "until rm stop 2> /dev/null; do : > heartbeat; sleep 3; done";
 
   private final TestCluster cluster;
   private final String name;
@@ -79,6 +79,12 @@ final class PodManifest {
     return this;
   }
 
+  /** Has the kubelet start a container again when it has ended. */
+  PodManifest restarting() {
+    spec.put("restartPolicy", "Always");
+    return this;
+  }
+
   /** Keeps the default scheduler away from the pod. */
   PodManifest forVolcano() {
     spec.put("schedulerName", "volcano");
@@ -87,7 +93,7 @@ final class PodManifest {
 
   Pod create() {
     spec.put("hostNetwork", true);
-    spec.put("restartPolicy", "Never");
+    spec.putIfAbsent("restartPolicy", "Never");
     spec.put("automountServiceAccountToken", false);
     spec.put("terminationGracePeriodSeconds", 1);
     spec.put("initContainers", initContainers);

@@ -158,6 +158,14 @@ class RealNodeIT {
 
   @Nested
   @Tag("slow")
+  class Restarts extends RestartNodeTests {
+    Restarts() {
+      super(CLUSTER, PLUGIN);
+    }
+  }
+
+  @Nested
+  @Tag("slow")
   @NeedsDra
   class WithDra extends DraNodeTests {
     WithDra() {
