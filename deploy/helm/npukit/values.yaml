@@ -105,7 +105,7 @@ devicePlugin:
       labels: {}
       interval: 30s
 
-  # The plugin takes about 130 MiB and 1% of a core. The limit has room for a full heap (128 MiB)
+  # The plugin takes about 110 MiB and 1% of a core. The limit has room for a full heap (128 MiB)
   # and for the npukit command beside it. A CPU limit would only slow the start and Allocate.
   resources:
     requests:

@@ -6,6 +6,7 @@ import io.npukit.benchmarks.support.Outcome;
 import io.npukit.benchmarks.support.OwnLauncher;
 import io.npukit.testkit.dcmi.SimulatedLibrary;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -69,6 +70,9 @@ public final class PluginCommand implements Callable<Integer> {
               + " kubelet's.")
   @Nullable Path hostRoot;
 
+  @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the figures, in SVG.")
+  @Nullable Path chart;
+
   @Parameters(
       paramLabel = "COMMAND",
       description =
@@ -118,6 +122,9 @@ public final class PluginCommand implements Callable<Integer> {
                   plugin,
                   Subject.plain("floor", floor.archived("{root}"), Optional.empty()),
                   command.isEmpty() ? Modes.of(measured, cleanup) : List.of());
+          if (chart != null) {
+            Files.writeString(chart, Chart.draw(figures));
+          }
           return Report.render(measured, plan, figures);
         });
   }

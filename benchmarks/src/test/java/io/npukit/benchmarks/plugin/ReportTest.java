@@ -9,6 +9,13 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class ReportTest {
+  private final Figures figures =
+      new Figures(
+          new Figures.Costs(millis(560), millis(11), millis(1, 5), 80L << 20, 0.0025),
+          new Figures.Costs(millis(400), millis(40), millis(2, 3), 64L << 20, 0.0001),
+          Map.of("DRA", millis(564)),
+          millis(1, 5, 26));
+
   @Test
   void theMedianIsTheMiddleSampleOrTheMeanOfTwo() {
     assertThat(millis(9, 1, 2).medianMillis()).isEqualTo(2);
@@ -25,13 +32,6 @@ class ReportTest {
 
   @Test
   void eachFigureStandsInItsOwnRowBesideTheFloorAndItsTarget() {
-    Figures figures =
-        new Figures(
-            new Figures.Costs(millis(560), millis(11), millis(1, 5), 80L << 20, 0.0025),
-            new Figures.Costs(millis(400), millis(40), millis(2, 3), 64L << 20, 0.0001),
-            Map.of("DRA", millis(564)),
-            millis(1, 5, 26));
-
     String table = Report.render(List.of("plugin"), new Plan(1, 2000, 30, 3, 250, 60), figures);
 
     assertThat(table.replaceAll(" +", " "))
@@ -45,6 +45,13 @@ class ReportTest {
             "| Later Allocate, 99th percentile | 2 | 5.00 ms | 3.00 ms | |",
             "2,000 Allocate calls | 1 | 80.0 MiB | 64.0 MiB | 1.15 times: MISSED, 1.25 |",
             "| Idle CPU over 30 s, of one core | 1 | 0.25 % | 0.01 % | 0.2 %: MISSED |");
+  }
+
+  @Test
+  void theChartsLongestBarFillsItsRowAndTheOthersAreInProportion() {
+    assertThat(Chart.draw(figures))
+        .containsSubsequence(
+            "Resident memory", "width=\"430.0\"", "80 MiB", "width=\"344.0\"", "64 MiB", "41 MiB");
   }
 
   private static Samples millis(long... values) {
