@@ -36,6 +36,11 @@ final class Churn {
           Shape.WITH_INIT,
           Shape.WITH_SIDECAR);
 
+  /** Sooner than this, a patch to the old pod can still be under way in the API server. */
+  private static final Duration NAME_REST = Duration.ofMillis(500);
+
+  private record FreeName(String name, Duration from) {}
+
   private final Stage stage;
   private final PodWriter pods;
   private final Lifecycle lifecycle;
@@ -47,7 +52,7 @@ final class Churn {
   /** Pods that stay until their chips are needed. */
   private final List<Job> visitors = new ArrayList<>();
 
-  private final Deque<String> namesToReuse = new ArrayDeque<>();
+  private final Deque<FreeName> namesToReuse = new ArrayDeque<>();
   private int serial;
   private int steps;
 
@@ -149,12 +154,14 @@ final class Churn {
   private void end(Job job) throws Exception {
     lifecycle.end(job);
     if (random.nextInt(4) == 0) {
-      namesToReuse.add(job.id().name());
+      namesToReuse.add(new FreeName(job.id().name(), stage.course().elapsed().plus(NAME_REST)));
     }
   }
 
   private String nextName() {
-    return namesToReuse.isEmpty() ? "job-" + ++serial : namesToReuse.remove();
+    FreeName oldest = namesToReuse.peek();
+    boolean rested = oldest != null && stage.course().hasPassed(oldest.from());
+    return rested ? namesToReuse.remove().name() : "job-" + ++serial;
   }
 
   private int residentChips() {

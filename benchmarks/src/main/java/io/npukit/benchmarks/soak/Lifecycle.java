@@ -89,7 +89,9 @@ final class Lifecycle {
 
   private void count(Job job, AdmissionException failure) {
     boolean theft = !stage.judge().inUse().intersect(job.claim().orElse(ChipSet.of())).isEmpty();
-    if (!failure.grpcCode().orElse("").equals("UNKNOWN")) {
+    // A connection that breaks can have the same status as a refusal, but has a cause behind it.
+    boolean broken = failure.getCause() != null && failure.getCause().getCause() != null;
+    if (broken || !failure.grpcCode().orElse("").equals("UNKNOWN")) {
       stage.tally().add(Count.CUT_OFF);
     } else if (theft) {
       stage.tally().add(Count.THEFTS_REFUSED);
