@@ -8,6 +8,9 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
 import java.util.HashMap;
@@ -16,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Finds DRA drivers by their sockets in the registry, and registers them. Thread-safe. */
@@ -48,7 +52,10 @@ final class DraDrivers {
 
   synchronized void start() throws IOException {
     Files.createDirectories(registry);
-    thread = new Thread(this::watch, "stand-in-kubelet-registry");
+    // Like a kubelet, it hears of a new socket at once. Polling covers a folder that is made anew.
+    WatchService events = registry.getFileSystem().newWatchService();
+    registry.register(events, StandardWatchEventKinds.ENTRY_CREATE);
+    thread = new Thread(() -> watch(events), "stand-in-kubelet-registry");
     thread.setDaemon(true);
     thread.start();
   }
@@ -78,9 +85,9 @@ final class DraDrivers {
     return List.copyOf(reports.getOrDefault(driver, List.of()));
   }
 
-  private void watch() {
+  private void watch(WatchService events) {
     Map<Path, Found> known = new HashMap<>();
-    try {
+    try (events) {
       while (true) {
         try {
           reconcile(known);
@@ -88,9 +95,13 @@ final class DraDrivers {
           // A kubelet tries again too.
         }
         clients.forEach((driver, client) -> client.keepWatching(report -> note(driver, report)));
-        Thread.sleep(POLL_MILLIS);
+        WatchKey key = events.poll(POLL_MILLIS, TimeUnit.MILLISECONDS);
+        if (key != null) {
+          key.pollEvents();
+          key.reset();
+        }
       }
-    } catch (InterruptedException stopped) {
+    } catch (InterruptedException | IOException stopped) {
       // The kubelet has ended.
     }
   }
