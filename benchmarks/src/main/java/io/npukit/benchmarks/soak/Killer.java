@@ -39,6 +39,9 @@ record Killer(Stage stage, Random random) {
   }
 
   private void kill() throws Exception {
+    if (!stage.plugin().life().process().isAlive()) {
+      stage.judge().violation("The plugin had exited before it was killed.");
+    }
     if (stage.plugin().life().isInService()) {
       stage.tally().add(Count.KILLS_IN_SERVICE);
     }

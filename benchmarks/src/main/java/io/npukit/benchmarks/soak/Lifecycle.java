@@ -91,7 +91,10 @@ final class Lifecycle {
     boolean theft = !stage.judge().inUse().intersect(job.claim().orElse(ChipSet.of())).isEmpty();
     // A connection that breaks can have the same status as a refusal, but has a cause behind it.
     boolean broken = failure.getCause() != null && failure.getCause().getCause() != null;
-    if (broken || !failure.grpcCode().orElse("").equals("UNKNOWN")) {
+    if (String.valueOf(failure.getMessage()).contains("The device plugin for")) {
+      // Its server's words for an exception, or for a call that outlasts the deadline.
+      stage.judge().violation(job.id().key() + " met a defect. " + failure.getMessage());
+    } else if (broken || !failure.grpcCode().orElse("").equals("UNKNOWN")) {
       stage.tally().add(Count.CUT_OFF);
     } else if (theft) {
       stage.tally().add(Count.THEFTS_REFUSED);

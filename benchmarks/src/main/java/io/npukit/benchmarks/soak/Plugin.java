@@ -86,7 +86,7 @@ final class Plugin implements AutoCloseable {
     closed = true;
   }
 
-  /** These show that the troubles did strike. No verdict rests on them. */
+  /** These show that the troubles did strike. */
   private void countComplaints() {
     for (String line : life.process().lines()) {
       if (line.contains("Cannot write the log file")) {

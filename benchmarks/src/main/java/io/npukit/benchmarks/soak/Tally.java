@@ -7,6 +7,8 @@ import java.util.Map;
 
 /** The counts of one run. Thread-safe. */
 final class Tally {
+  private static final int LONG_RUN_SECONDS = 300;
+
   private final Map<Count, Long> counts = new EnumMap<>(Count.class);
 
   void add(Count count) {
@@ -29,6 +31,9 @@ final class Tally {
           switch (count) {
             case SERVED -> plan.pods();
             case KILLS -> plan.kills();
+            // Whether a trouble strikes is chance, which a short run cannot count on.
+            case KILLS_IN_SERVICE, STATE_FAILURES, LOG_FAILURES ->
+                plan.seconds() >= LONG_RUN_SECONDS ? 1 : 0;
             default -> count.required ? 1 : 0;
           };
       if (of(count) < least) {

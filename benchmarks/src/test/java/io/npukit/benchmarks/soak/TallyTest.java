@@ -23,4 +23,18 @@ class TallyTest {
 
     assertThat(tally.shortfalls(new Plan(60, 10, 10, 1))).isEmpty();
   }
+
+  @Test
+  void aLongRunMustShowThatItsTroublesStruck() {
+    Tally tally = new Tally();
+    for (Count count : Count.values()) {
+      tally.add(count, count == Count.STATE_FAILURES ? 0 : 1);
+    }
+
+    assertThat(tally.shortfalls(new Plan(299, 1, 1, 1))).isEmpty();
+    assertThat(tally.shortfalls(new Plan(300, 1, 1, 1)))
+        .singleElement()
+        .asString()
+        .contains("failed write of its state");
+  }
 }
