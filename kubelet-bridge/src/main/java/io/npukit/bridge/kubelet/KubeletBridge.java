@@ -113,17 +113,8 @@ public final class KubeletBridge implements AutoCloseable {
 
   private void keepUp() {
     try {
-      boolean rehearsed = false;
-      for (waitWhile(now -> problem().isPresent(), WAITS_FOR_START);
-          ;
-          SECONDS.sleep(UPKEEP_SECONDS)) {
+      for (SECONDS.sleep(1); ; SECONDS.sleep(UPKEEP_SECONDS)) {
         show();
-        Serving now = serving;
-        if (now != null && !rehearsed) {
-          now.desk().rehearse();
-          now.holders().lookSoon();
-          rehearsed = true;
-        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -177,6 +168,20 @@ public final class KubeletBridge implements AutoCloseable {
     publish(started);
     serving = started;
     holders.start();
+    Thread rehearsal = new Thread(() -> rehearse(started), "npukit-rehearsal");
+    rehearsal.setDaemon(true);
+    rehearsal.start();
+  }
+
+  /** Loads what the first pod will need, as soon as that does not delay the registration. */
+  private void rehearse(Serving with) {
+    waitWhile(now -> problem().isPresent(), WAITS_FOR_START);
+    try {
+      with.desk().rehearse();
+    } catch (RuntimeException e) {
+      LOG.warn("The rehearsal of an allocation failed; the first real one will be slower.", e);
+    }
+    with.holders().lookSoon();
   }
 
   private void waitWhile(Predicate<NodeSnapshot> pending, int mostWaits) {
