@@ -26,6 +26,10 @@ record PodMarks(
     PublishSettings.ServerId serverId) {
 
   Map<String, String> changes(BoundPod pod) {
+    if (pod.deleting()) {
+      // The API server may end such a patch by deleting the pod, by name, when another has it.
+      return Map.of();
+    }
     Ledger own = node.occupancy().ledger().of(pod.kubeletUid());
     Set<Token> tokens = own.pairs().keySet();
     if (tokens.stream().anyMatch(Token::isPart)) {

@@ -32,6 +32,7 @@ final class SimulatedPod {
   Life life = Life.BOUND;
   Stage shown = Stage.WAITING;
   boolean isStatic;
+  boolean deleting;
   boolean inApi = true;
   boolean inKubelet;
 
@@ -48,7 +49,7 @@ final class SimulatedPod {
         name,
         uid,
         shown,
-        false,
+        deleting,
         containers,
         annotations,
         false,
