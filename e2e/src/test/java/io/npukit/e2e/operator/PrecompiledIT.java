@@ -12,6 +12,7 @@ import io.npukit.operator.api.Step;
 import io.npukit.testkit.host.DriverTree;
 import io.npukit.testkit.host.HostFolder;
 import io.npukit.testkit.host.PackageFile;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -44,12 +45,12 @@ class PrecompiledIT {
     };
     Files.setPosixFilePermissions(host.path("/lib"), PosixFilePermissions.fromString("r-xr-xr-x"));
     try {
-      Map<String, String> before = host.snapshot(declared);
+      Map<String, String> before = snapshot(host, declared);
       old.push("fixed");
       applyPool("fixed", OLD, old);
       rig.awaitReady("fixed", OLD);
 
-      assertThat(host.snapshot(declared)).isEqualTo(before);
+      assertThat(snapshot(host, declared)).isEqualTo(before);
       assertThat(host.journal()).allMatch(call -> call.startsWith("insmod "));
     } finally {
       Files.setPosixFilePermissions(
@@ -119,14 +120,14 @@ class PrecompiledIT {
     Packed packed = pack(NEW, KERNEL);
     packed.push("taken");
     FolderNode node = rig.addNode("taken", "taken", HostFolder.builder("910-4").driver(OLD));
-    Map<String, String> before = node.host().snapshot(Names.AGENT_FOLDER, "/run");
+    Map<String, String> before = snapshot(node.host(), Names.AGENT_FOLDER, "/run");
     applyPool("taken", NEW, packed);
 
     assertThat(rig.awaitBlocked("taken", "ModeConflict")).contains("/usr/local/Ascend/driver");
     rig.awaitCondition(Kind.NODE, "taken", "Ready", true);
     assertThat(node.loadedVersion()).contains(OLD);
     assertThat(rig.node("taken").spec().order()).isEmpty();
-    assertThat(node.host().snapshot(Names.AGENT_FOLDER, "/run")).isEqualTo(before);
+    assertThat(snapshot(node.host(), Names.AGENT_FOLDER, "/run")).isEqualTo(before);
     assertThat(pulls("taken")).isEmpty();
     node.remove();
   }
@@ -184,5 +185,13 @@ class PrecompiledIT {
         .filter(pull -> pull.node().equals(node) && !pull.image().equals(OperatorRig.IMAGE))
         .map(FakeRegistry.Pull::image)
         .toList();
+  }
+
+  /** Leaves out the folders that the kubelet makes for the plugin's volumes, too. */
+  private static Map<String, String> snapshot(HostFolder host, String... declared)
+      throws IOException {
+    Stream<String> volumes =
+        Stream.of("/var/lib/kubelet/plugins", "/var/lib/kubelet/plugins_registry", "/var/run");
+    return host.snapshot(Stream.concat(volumes, Stream.of(declared)).toArray(String[]::new));
   }
 }
