@@ -67,10 +67,14 @@ class TakeoverIT {
     DeviceList first = node.start();
 
     // The ID 5 stands for the faulty chip; the separated one may go by any ID that no pod holds.
-    assertThat(first.unhealthyIds())
-        .hasSize(2)
-        .containsAll(ids(5))
-        .doesNotContainAnyElementsOf(ids(6, 7));
+    // Only the ConfigMap tells of that one, which Allocate waits for and the first list does not.
+    DeviceList full = node.kubelet().awaitList(NPU, it -> it.unhealthyIds().size() == 2);
+    assertThat(List.of(first, full))
+        .allSatisfy(
+            it ->
+                assertThat(it.unhealthyIds())
+                    .containsAll(ids(5))
+                    .doesNotContainAnyElementsOf(ids(6, 7)));
     node.deviceInfo.awaitUnhealthy(2, 3);
     node.driver().recover(2, SEPARATE);
     node.deviceInfo.awaitFree(4, 5, 6, 7);
