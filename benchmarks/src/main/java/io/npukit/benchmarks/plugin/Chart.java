@@ -16,7 +16,6 @@ final class Chart {
   private static final int BAR = 14;
   private static final int ROW = 64;
   private static final String FLOOR = "#9aa4af";
-  private static final String VENDOR = "#e8a33d";
 
   /** The vendor's figure is from a measurement of its own, on another machine with two cores. */
   private record Row(
@@ -41,7 +40,7 @@ final class Chart {
             "Each row has its own scale. The vendor's plugin was measured on another machine");
     key(svg, LEFT, Svg.BLUE, "npukit");
     key(svg, LEFT + 90, FLOOR, "bare JVM plugin");
-    key(svg, LEFT + 230, VENDOR, "vendor v7.3");
+    key(svg, LEFT + 230, Svg.VENDOR, "vendor v7.3");
     for (int index = 0; index < rows.size(); index++) {
       draw(svg, rows.get(index), TOP + ROW * index);
     }
@@ -60,7 +59,7 @@ final class Chart {
     svg.text(LEFT - 12, y + 2 * BAR, 13, Svg.INK, "end", row.name());
     bar(svg, y, row.plugin(), row.unit(), scale, Svg.BLUE);
     row.floor().ifPresent(value -> bar(svg, y + BAR + 2, value, row.unit(), scale, FLOOR));
-    bar(svg, y + 2 * (BAR + 2), row.vendor(), row.unit(), scale, VENDOR);
+    bar(svg, y + 2 * (BAR + 2), row.vendor(), row.unit(), scale, Svg.VENDOR);
   }
 
   private static void bar(Svg svg, int y, double value, String unit, double scale, String color) {

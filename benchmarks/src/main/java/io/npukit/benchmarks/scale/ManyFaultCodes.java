@@ -3,7 +3,6 @@ package io.npukit.benchmarks.scale;
 import static io.npukit.benchmarks.support.Table.format;
 
 import com.google.gson.Gson;
-import io.npukit.testkit.kubelet.StandInKubelet;
 import io.npukit.testkit.plugin.PluginProcess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +15,7 @@ import java.util.stream.LongStream;
  * A fault policy of made-up codes, some of which are active on every chip. Only the policy says
  * that those are harmless, so a plugin that has not read it offers no chip.
  */
-record ManyFaultCodes(int factor) implements Load {
+record ManyFaultCodes(int factor) implements LoadOn910 {
   // The first two are about the vendor's numbers. A driver reports at most 128 codes for a chip.
   private static final int USUAL_CODES = 350;
   private static final int USUAL_RULES = 40;
@@ -25,8 +24,6 @@ record ManyFaultCodes(int factor) implements Load {
   private static final long FIRST_HARMLESS = 0x9000_0000L;
   private static final long GRAVE = 0x9100_0000L;
   private static final int CRITICAL = 3;
-  private static final String RESOURCE = "huawei.com/Ascend910";
-  private static final int CHIPS = 8;
 
   @Override
   public String size() {
@@ -36,11 +33,6 @@ record ManyFaultCodes(int factor) implements Load {
   @Override
   public String operation() {
     return "fault and recovery";
-  }
-
-  @Override
-  public String machine() {
-    return "910-8";
   }
 
   @Override
@@ -62,11 +54,6 @@ record ManyFaultCodes(int factor) implements Load {
       }
     }
     return List.of();
-  }
-
-  @Override
-  public void awaitServed(StandInKubelet kubelet) {
-    kubelet.awaitAllocatable(RESOURCE, CHIPS);
   }
 
   @Override

@@ -3,17 +3,13 @@ package io.npukit.benchmarks.scale;
 import static io.npukit.benchmarks.support.Table.format;
 
 import io.npukit.testkit.kubelet.ContainerRequest;
-import io.npukit.testkit.kubelet.StandInKubelet;
 import io.npukit.testkit.plugin.PluginProcess;
 import java.util.List;
 
 /** Pods without chips, which the kubelet's pod resources list all the same. */
-record ManyPods(int factor) implements Load {
+record ManyPods(int factor) implements LoadOn910 {
   /** The most that a kubelet takes by default. */
   private static final int USUAL_PODS = 110;
-
-  private static final String RESOURCE = "huawei.com/Ascend910";
-  private static final int CHIPS = 8;
 
   @Override
   public String size() {
@@ -26,11 +22,6 @@ record ManyPods(int factor) implements Load {
   }
 
   @Override
-  public String machine() {
-    return "910-8";
-  }
-
-  @Override
   public List<String> prepare(Surroundings node) {
     List<ContainerRequest> containers =
         List.of(ContainerRequest.plain("main"), ContainerRequest.plain("proxy"));
@@ -38,11 +29,6 @@ record ManyPods(int factor) implements Load {
       node.kubelet().admit("web-frontend-7c9d8b6f54-" + pod, containers);
     }
     return List.of();
-  }
-
-  @Override
-  public void awaitServed(StandInKubelet kubelet) {
-    kubelet.awaitAllocatable(RESOURCE, CHIPS);
   }
 
   @Override

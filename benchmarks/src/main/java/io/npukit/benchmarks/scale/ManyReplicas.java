@@ -2,6 +2,7 @@ package io.npukit.benchmarks.scale;
 
 import static io.npukit.benchmarks.support.Table.format;
 
+import io.npukit.benchmarks.support.OwnLauncher;
 import io.npukit.testkit.kubelet.Allocation;
 import io.npukit.testkit.kubelet.ContainerRequest;
 import io.npukit.testkit.kubelet.PodId;
@@ -9,7 +10,6 @@ import io.npukit.testkit.kubelet.StandInKubelet;
 import io.npukit.testkit.metrics.Scrape;
 import io.npukit.testkit.plugin.PluginProcess;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -65,8 +65,7 @@ record ManyReplicas(int factor) implements Load {
   public void operate(Surroundings node, PluginProcess plugin, int turn)
       throws IOException, InterruptedException, TimeoutException {
     node.kubelet().admit("job-" + turn, RESOURCE, 1);
-    String line = plugin.awaitLine("are served on port", Duration.ofMinutes(2));
-    Scrape.fetch(Integer.parseInt(line.replaceFirst(".* port (\\d+)\\.$", "$1")), true);
+    Scrape.fetch(OwnLauncher.metricsPort(plugin), true);
     node.kubelet().release("job-" + turn);
   }
 }

@@ -12,7 +12,6 @@ final class Chart {
   private static final int ROW = 50;
   private static final int BAR = 17;
   private static final int PERCENT_PER_TICK = 5;
-  private static final String VENDOR = "#e8a33d";
   private static final String COMPACT = Svg.BLUE;
 
   private final Svg svg;
@@ -56,14 +55,14 @@ final class Chart {
           Svg.INK,
           "end",
           comparison.workload().mix().machine() + ", " + state);
-      bar(y, comparison.vendor().chips(), scale, VENDOR);
+      bar(y, comparison.vendor().chips(), scale, Svg.VENDOR);
       bar(y + BAR + 2, comparison.compact().chips(), scale, COMPACT);
     }
     return svg.end();
   }
 
   private void legend() {
-    svg.box(LEFT, 66, 12, 12, VENDOR);
+    svg.box(LEFT, 66, 12, 12, Svg.VENDOR);
     svg.text(LEFT + 18, 77, 13, Svg.INK, "start", "vendor");
     svg.box(LEFT + 90, 66, 12, 12, COMPACT);
     svg.text(LEFT + 108, 77, 13, Svg.INK, "start", "compact");

@@ -9,6 +9,7 @@ public final class Svg {
   public static final String MUTED = "#59636e";
   public static final String RULE = "#d1d9e0";
   public static final String BLUE = "#0b62b8";
+  public static final String VENDOR = "#e8a33d";
 
   private final StringBuilder svg = new StringBuilder();
 
