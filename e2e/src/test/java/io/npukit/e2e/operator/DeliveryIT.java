@@ -17,6 +17,7 @@ import io.npukit.operator.api.HostReport;
 import io.npukit.operator.api.Json;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
+import io.npukit.operator.api.NpuPool;
 import io.npukit.operator.api.Part;
 import io.npukit.operator.api.Step;
 import io.npukit.testkit.host.HostFolder;
@@ -200,7 +201,15 @@ class DeliveryIT {
         "reported by the new agent",
         it -> it.status().host().orElseThrow().hccn().state() != HostReport.Finding.OFF);
     rig.awaitStep("kept-1", Step.READY);
-    assertThat(rig.pool("kept").status().components())
+    // That edit also changes a flag of the plugin, whose pod is replaced once more.
+    NpuPool settled =
+        rig.awaitPool(
+            "kept",
+            "settled after the edit",
+            pool ->
+                pool.status().observedGeneration() == pool.metadata().generation()
+                    && areOn(next, pool.status().components()));
+    assertThat(settled.status().components())
         .extracting(Component::name, Component::desired, Component::ready)
         .containsExactlyInAnyOrder(tuple(Part.AGENT.word(), 1, 1), tuple(Part.PLUGIN.word(), 1, 1));
     assertThat(Stream.of(Part.AGENT, Part.PLUGIN).flatMap(part -> node.pods(part).stream()))
