@@ -202,6 +202,27 @@ class StateFileTest {
   }
 
   @Test
+  void whatIsSavedCanBeReadBackAndOneByteMoreIsRefused() throws IOException {
+    StateFile<Ledger> file = new StateFile<>(folder, new LedgerFormat());
+    file.save(ledgerOfPod(""));
+    int room = (1 << 20) - (int) Files.size(folder.resolve("ledger.json"));
+    Ledger largest = ledgerOfPod("u".repeat(room));
+
+    file.save(largest);
+
+    assertThatIOException()
+        .isThrownBy(() -> file.save(ledgerOfPod("u".repeat(room + 1))))
+        .withMessageContainingAll("ledger.json", "1048577 bytes", "the limit is 1 MiB");
+    assertThat(new StateFile<>(folder, new LedgerFormat()).load()).isEqualTo(largest);
+  }
+
+  private static Ledger ledgerOfPod(String uid) {
+    Optional<Owner> owner = Optional.of(new Owner(uid, "main"));
+    return new Ledger(
+        List.of(new Grant(owner, Optional.empty(), Grant.namesakes(List.of(Token.of(0))))));
+  }
+
+  @Test
   void aFailedSaveLeavesTheOldFileAndNamesTheRemedy() throws IOException {
     StateFile<Ledger> file = new StateFile<>(folder, new LedgerFormat());
     file.save(LEDGER);

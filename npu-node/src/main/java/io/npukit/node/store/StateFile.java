@@ -101,7 +101,11 @@ public final class StateFile<T> {
     }
   }
 
-  /** Returns once the value is on disk. */
+  /**
+   * Returns once the value is on disk.
+   *
+   * @throws IOException if it cannot be written, or would be too large to read back
+   */
   public synchronized void save(T value) throws IOException {
     if (stored.equals(Optional.of(value))) {
       return;
@@ -109,9 +113,15 @@ public final class StateFile<T> {
     JsonObject json = new JsonObject();
     json.addProperty("version", format.version());
     format.encode(value, json);
+    byte[] content = (json + "\n").getBytes(UTF_8);
+    if (content.length > LARGEST_BYTES) {
+      throw new IOException(
+          "Cannot write %s: it would have %d bytes, and the limit is 1 MiB. Run fewer pods on this node, or shorten its fault policy."
+              .formatted(file, content.length));
+    }
     try {
       stored = Optional.empty();
-      replace(ByteBuffer.wrap((json + "\n").getBytes(UTF_8)));
+      replace(ByteBuffer.wrap(content));
       stored = Optional.of(value);
     } catch (IOException e) {
       throw new IOException(
