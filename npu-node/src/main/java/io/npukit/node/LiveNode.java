@@ -3,6 +3,7 @@ package io.npukit.node;
 import io.npukit.node.ledger.Grant;
 import io.npukit.node.ledger.Holding;
 import io.npukit.node.ledger.ListedPod;
+import io.npukit.node.ledger.Owner;
 import io.npukit.node.ledger.PodFacts;
 import io.npukit.node.ledger.Tenant;
 import io.npukit.node.ledger.Token;
@@ -161,6 +162,11 @@ public final class LiveNode implements AutoCloseable {
   /** Records all entries of the kubelet's checkpoint; empty if it is there and cannot be read. */
   public void recordCheckpoint(Optional<List<Holding>> entries) {
     store.apply(new Input.Checkpointed(entries));
+  }
+
+  /** Returns the containers in the kubelet's checkpoint; empty while that cannot be read. */
+  public Optional<Set<Owner>> checkpointed() {
+    return store.state().tenancy().checkpointed();
   }
 
   /** Records all of the kubelet's pod resources; empty if they cannot be read. */

@@ -1,5 +1,7 @@
 package io.npukit.node.ledger;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.npukit.dcmi.PhysicalId;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,6 +47,14 @@ public final class Tenancy {
   /** Returns the pods with tokens in the kubelet's last readable pod resources. */
   public List<ListedPod> listing() {
     return evidence.listing().orElse(List.of());
+  }
+
+  /** Returns the containers in the kubelet's checkpoint; empty while that cannot be read. */
+  public Optional<Set<Owner>> checkpointed() {
+    return evidence
+        .checkpoint()
+        .filter(entries -> !evidence.reach().checkpointFails())
+        .map(entries -> entries.stream().map(Holding::owner).collect(toSet()));
   }
 
   /** Adds a grant that we make now. */

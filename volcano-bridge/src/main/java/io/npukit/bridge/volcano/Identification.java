@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.npukit.bridge.volcano.BoundPod.Container;
 import io.npukit.node.ledger.Ledger;
 import io.npukit.node.ledger.ListedPod;
+import io.npukit.node.ledger.Owner;
 import io.npukit.node.ledger.PodFacts;
 import io.npukit.node.ledger.PodName;
 import io.npukit.volcano.PodAnnotations;
@@ -13,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Works out which container the kubelet is asking for. Pure.
@@ -21,13 +23,21 @@ import java.util.Set;
  * devices; and if several do, because some were rejected, the one that is new in the list.
  *
  * @param listing the kubelet's pod resources, read during its call; empty if they cannot be read
+ * @param checkpointed the containers in its checkpoint, likewise
  */
 record Identification(
     String nodeName,
     List<BoundPod> pods,
     Optional<List<ListedPod>> listing,
+    Optional<Set<Owner>> checkpointed,
     Ledger ledger,
     Admissions past) {
+
+  private static final Comparator<Candidate> LIKELIEST =
+      Comparator.comparing(Candidate::rank)
+          .thenComparingLong(Candidate::predicateTime)
+          .thenComparing(Candidate::created)
+          .thenComparing(Candidate::key);
 
   record Target(BoundPod pod, Container container) {}
 
@@ -105,18 +115,18 @@ record Identification(
     pods.stream()
         .filter(BoundPod::wantsChips)
         .forEach(pod -> candidate(pod, size).ifPresent(candidates::add));
+    // If a served pod fits best, another has probably taken its name, whichever is chosen below.
+    boolean stale = candidates.stream().min(LIKELIEST).filter(Candidate::isServed).isPresent();
+    // The kubelet does not ask again for what it has on record, and those chips are in use.
+    if (!candidates.stream().allMatch(this::isRecorded)) {
+      candidates.removeIf(this::isRecorded);
+    }
     // A container that starts again is allocated for again, out of turn, if the kubelet has no
     // record of it. Its status tells it from the others that the kubelet has forgotten.
     if (candidates.stream().anyMatch(it -> it.isServed() && !it.isRunning())) {
       candidates.removeIf(it -> it.isServed() && it.isRunning());
     }
-    return candidates.stream()
-        .min(
-            Comparator.comparing(Candidate::rank)
-                .thenComparingLong(Candidate::predicateTime)
-                .thenComparing(Candidate::created)
-                .thenComparing(Candidate::key))
-        .map(best -> verdict(best, candidates));
+    return candidates.stream().min(LIKELIEST).map(best -> verdict(best, candidates, stale));
   }
 
   /** Returns the keys of the listed pods, for the next call to tell which are new. */
@@ -132,7 +142,7 @@ record Identification(
         .orElse(past.listed());
   }
 
-  private Verdict verdict(Candidate best, List<Candidate> all) {
+  private Verdict verdict(Candidate best, List<Candidate> all, boolean stale) {
     boolean tie =
         best.target().isPresent()
             && all.stream().filter(it -> it.rank() == best.rank()).count() > 1;
@@ -145,16 +155,27 @@ record Identification(
     Doubt doubt = lasting == Doubt.NONE ? best.rank().doubt : lasting;
     // A pod that is being deleted is seldom admitted. More likely, another has its name by now.
     boolean leaving = best.target().filter(it -> it.pod().deleting()).isPresent();
-    if (leaving || all.stream().anyMatch(this::mayBeMissingFromCache)) {
+    if (leaving || stale || all.stream().anyMatch(this::mayBeMissingFromCache)) {
       doubt = Doubt.STALE;
     }
     return new Verdict(
         best.key(), best.target(), doubt, lasting, tie || best.rank() == Rank.UNLISTED);
   }
 
-  /** The kubelet ends a static pod's name with the node's. */
   private boolean mayBeMissingFromCache(Candidate candidate) {
-    return candidate.rank() == Rank.NEW_STRANGER && !candidate.key().endsWith("-" + nodeName);
+    return candidate.rank() == Rank.NEW_STRANGER && !isStatic(candidate);
+  }
+
+  /** The kubelet ends a static pod's name with the node's. */
+  private boolean isStatic(Candidate stranger) {
+    return stranger.key().endsWith("-" + nodeName);
+  }
+
+  private boolean isRecorded(Candidate candidate) {
+    return candidate
+        .target()
+        .flatMap(it -> checkpointed.map(all -> all.contains(it.pod().owner(it.container()))))
+        .orElse(false);
   }
 
   private List<Candidate> strangers(int size) {
@@ -169,6 +190,10 @@ record Identification(
             new Candidate(
                 key, Optional.empty(), past.roundOf(key).isPresent() ? Rank.UNDER_WAY : rank));
       }
+    }
+    // Only time ends a stranger's round, and static pods are admitted in quick succession.
+    if (strangers.stream().anyMatch(it -> it.rank() == Rank.NEW_STRANGER && isStatic(it))) {
+      strangers.removeIf(it -> it.rank() == Rank.UNDER_WAY);
     }
     return strangers;
   }
@@ -223,14 +248,20 @@ record Identification(
     boolean again = pod.isServed(ledger);
     Set<String> answered =
         past.roundOf(pod.kubeletUid()).map(Admissions.Round::answered).orElse(Set.of());
+    Predicate<Container> justAnswered = it -> answered.contains(it.name());
+    Predicate<Container> booked = it -> ledger.of(pod.owner(it)).isPresent();
+    Predicate<Container> kept =
+        justAnswered.or(it -> checkpointed.map(all -> all.contains(pod.owner(it))).orElse(true));
+    // A kubelet that dies before it has recorded an answer asks for that container again.
+    boolean interrupted =
+        listed.isPresent()
+            && pod.stage() == PodFacts.Stage.WAITING
+            && pod.containers().stream().anyMatch(booked.and(kept.negate()));
+    Predicate<Container> done = interrupted ? kept : again ? justAnswered : booked;
     List<Container> left = new ArrayList<>();
     for (Container container : pod.containers()) {
-      boolean done =
-          listed.filter(it -> it.tokens().containsKey(container.name())).isPresent()
-              || (again
-                  ? answered.contains(container.name())
-                  : ledger.of(pod.owner(container)).isPresent());
-      if (done) {
+      if (done.test(container)
+          || listed.filter(it -> it.tokens().containsKey(container.name())).isPresent()) {
         left.clear();
       } else {
         left.add(container);

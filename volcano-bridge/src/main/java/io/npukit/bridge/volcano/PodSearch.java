@@ -61,7 +61,13 @@ final class PodSearch {
       departing |= pods.hasDepartures();
       List<BoundPod> known = pods.pods().orElse(List.of());
       Identification view =
-          new Identification(nodeName, known, listing, node.snapshot().occupancy().ledger(), past);
+          new Identification(
+              nodeName,
+              known,
+              listing,
+              node.checkpointed(),
+              node.snapshot().occupancy().ledger(),
+              past);
       Optional<Verdict> verdict = pods.pods().isPresent() ? view.of(size) : Optional.empty();
       Doubt doubt = verdict.map(it -> doubtOf(it, past)).orElse(Doubt.STALE);
       if (!waitOut(doubt, known)) {

@@ -49,6 +49,8 @@ class AdmissionSimulationTest {
         EnumSet.of(Trouble.COPIED_CLAIMS, Trouble.OTHER_SCHEDULERS),
         EnumSet.of(Trouble.STATIC_PODS, Trouble.ALIASES),
         EnumSet.of(Trouble.LOST_CHECKPOINT),
+        EnumSet.of(Trouble.LOST_ANSWERS),
+        EnumSet.of(Trouble.LOST_ANSWERS, Trouble.ALIASES),
         EnumSet.of(Trouble.NO_POD_RESOURCES),
         EnumSet.of(Trouble.LATE_KUBELET, Trouble.REJECTIONS),
         EnumSet.of(Trouble.SHORT_LIVES));

@@ -56,7 +56,9 @@ final class SimulatedCluster implements SimulatedPlugin.Api {
     /** A static pod's mirror is deleted, or is late. */
     MISSING_MIRRORS,
     /** The kubelet starts without its checkpoint, and asks again as each container restarts. */
-    LOST_CHECKPOINT
+    LOST_CHECKPOINT,
+    /** The kubelet dies before it has recorded an answer, and asks again when it is back. */
+    LOST_ANSWERS
   }
 
   private static final int LINES_SHOWN = 40;
@@ -237,6 +239,11 @@ final class SimulatedCluster implements SimulatedPlugin.Api {
   private boolean allocateAll(SimulatedPod pod) throws RefusalException {
     Set<Token> reusable = new TreeSet<>();
     for (Container container : pod.containers) {
+      if (strikes(Trouble.LOST_ANSWERS)
+          && kubelet.allocate(plugin, pod, container, new TreeSet<>(reusable), heedsAdvice())) {
+        tell("the kubelet dies before it records " + container.name(), kubelet::loseLastAnswer);
+        plugin.pass(Duration.ofSeconds(6 + random.nextInt(60)));
+      }
       if (!kubelet.allocate(plugin, pod, container, reusable, heedsAdvice())) {
         return false;
       }

@@ -64,6 +64,11 @@ final class SimulatedKubelet {
     checkpoint = List.of();
   }
 
+  void loseLastAnswer() {
+    memory.remove(memory.size() - 1);
+    checkpoint = List.copyOf(memory);
+  }
+
   /**
    * Gets devices for one container, and returns false if the kubelet itself finds too few.
    *

@@ -175,17 +175,18 @@ final class SimulatedPlugin {
     while (true) {
       Optional<List<ListedPod>> listing = look();
       List<BoundPod> pods = cache.orElse(List.of());
-      Identification view = new Identification(NODE, pods, listing, tenancy.ledger(), before);
+      Identification view =
+          new Identification(NODE, pods, listing, tenancy.checkpointed(), tenancy.ledger(), before);
       Optional<Verdict> found = cache.flatMap(known -> view.of(question.size()));
       boolean listedAgain = fresh;
       Doubt doubt =
           found
               .map(it -> listedAgain ? it.doubtIfFresh() : doubtOf(it, before))
               .orElse(Doubt.STALE);
-      if (doubt == Doubt.AMBIGUOUS && fresh) {
+      if (doubt == Doubt.AMBIGUOUS && waited) {
         throw new RefusalException("Several served pods fit.");
       }
-      if (doubt == Doubt.TIE && !waited) {
+      if ((doubt == Doubt.TIE || doubt == Doubt.AMBIGUOUS) && !waited) {
         api.awaitStatuses();
         waited = true;
       } else if (doubt == Doubt.NONE || fresh) {
