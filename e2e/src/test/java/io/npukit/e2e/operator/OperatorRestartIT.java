@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.e2e.volcano.AuditLog;
 import io.npukit.kube.KubeJson;
+import io.npukit.operator.api.Component;
 import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.Names;
 import io.npukit.operator.api.Part;
 import java.time.Duration;
+import java.util.Collections;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -53,6 +55,16 @@ class OperatorRestartIT {
     ScriptedPool pool = ScriptedPool.ready(rig, "still", 2, "hccn: {observe: true}");
     pool.want(NEW);
     pool.awaitAll(NEW);
+    // A new operator begins to read the DeviceClasses only in its first pass.
+    rig.applyPool("still-dra", "devices: {owner: DRA}");
+    rig.awaitPool(
+        "still-dra",
+        "ready with its classes",
+        it ->
+            it.status().components().stream()
+                .map(Component::state)
+                .toList()
+                .equals(Collections.nCopies(3, Component.State.READY)));
     rig.awaitCondition(Kind.CLUSTER, Names.CLUSTER, "Ready", true);
     rig.awaitCondition(Kind.POOL, "still", "Ready", true);
     rig.await(

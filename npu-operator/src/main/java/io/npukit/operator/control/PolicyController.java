@@ -11,7 +11,10 @@ import io.npukit.operator.decide.Rollout;
 import io.npukit.operator.decide.Summaries;
 import io.npukit.operator.webhook.Webhook;
 import io.npukit.operator.workloads.Components;
+import io.npukit.operator.workloads.FirstLook;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +25,8 @@ import java.util.function.Consumer;
  * workloads that it has. Not thread-safe.
  */
 final class PolicyController {
+  private static final Duration FIRST_LOOK = Duration.ofSeconds(15);
+
   private final Caches caches;
   private final Situations situations;
   private final Fleet fleet;
@@ -29,6 +34,7 @@ final class PolicyController {
   private final Components components;
   private final Optional<Webhook> webhook;
   private final Clock clock;
+  private Optional<Instant> firstPass = Optional.empty();
 
   PolicyController(
       Caches caches,
@@ -74,7 +80,7 @@ final class PolicyController {
             : pool.get().status().components();
     List<Member> members = fleet.members();
     // Or else the status would call a new version Ready before any node had heard of it.
-    if (Rollout.of(pool.get(), members).isJudged()) {
+    if (isWorthTelling(parts) && Rollout.of(pool.get(), members).isJudged()) {
       records.writeStatus(
           pool.get(), Summaries.ofPool(pool.get(), policies, members, parts, clock.instant()));
     }
@@ -85,6 +91,9 @@ final class PolicyController {
     components.removeAllBut(policies.pools(), situations.claimedPools());
     boolean valid = policies.clusterProblems().isEmpty();
     List<Component> parts = valid ? parts(policies.cluster()) : List.of();
+    if (!isWorthTelling(parts)) {
+      return;
+    }
     for (NpuCluster cluster : caches.clusters.all()) {
       boolean counts =
           valid
@@ -104,6 +113,14 @@ final class PolicyController {
                 clock.instant()));
       }
     }
+  }
+
+  /** A new operator that has yet to read something must not call a healthy cluster unready. */
+  private boolean isWorthTelling(List<Component> parts) {
+    Instant now = clock.instant();
+    Instant began = firstPass.orElse(now);
+    firstPass = Optional.of(began);
+    return now.isAfter(began.plus(FIRST_LOOK)) || parts.stream().noneMatch(FirstLook::isUnderWay);
   }
 
   private List<Component> parts(Optional<NpuCluster> cluster) throws KubeException {

@@ -13,6 +13,7 @@ import io.npukit.operator.api.Kind;
 import io.npukit.operator.api.NpuCluster;
 import io.npukit.operator.workloads.Alarm;
 import io.npukit.operator.workloads.Applier;
+import io.npukit.operator.workloads.FirstLook;
 import io.npukit.operator.workloads.Mirror;
 import io.npukit.operator.workloads.Outcome;
 import io.npukit.operator.workloads.Ownership;
@@ -139,8 +140,7 @@ final class Registration implements AutoCloseable {
   }
 
   private static Outcome unsynced() {
-    return new Outcome.Held(
-        Component.State.PROGRESSING, "Reading the webhook's Secret and configuration.");
+    return FirstLook.at("the webhook's Secret and configuration");
   }
 
   private WebhookManifests manifests(List<JsonObject> owners) {

@@ -74,7 +74,7 @@ final class DeviceClasses implements AutoCloseable {
   private Outcome keep(Followed one, boolean wanted) {
     if (!one.mirror().isSynced()) {
       return refusal.isEmpty()
-          ? new Outcome.Held(Component.State.PROGRESSING, "Looking for the DeviceClasses.")
+          ? FirstLook.at("the DeviceClasses")
           : new Outcome.Held(Component.State.FAILED, "Cannot read DeviceClasses. " + refusal);
     } else if (!wanted) {
       return applier.remove(Resource.DEVICE_CLASSES, one.mirror(), one.wanted());

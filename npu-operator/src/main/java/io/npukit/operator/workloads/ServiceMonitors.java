@@ -22,8 +22,7 @@ final class ServiceMonitors implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ServiceMonitors.class);
   private static final String NAME = "service-monitor";
   private static final Duration LOOK_PERIOD = Duration.ofSeconds(10);
-  private static final Outcome.Held LOOKING =
-      new Outcome.Held(Component.State.PROGRESSING, "Looking for the ServiceMonitor.");
+  private static final Outcome.Held LOOKING = FirstLook.at("the ServiceMonitor");
   private static final Outcome.Held ABSENT =
       new Outcome.Held(
           Component.State.SKIPPED,
