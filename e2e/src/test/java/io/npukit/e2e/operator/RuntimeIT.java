@@ -190,9 +190,9 @@ class RuntimeIT {
     host.setHccnTool("exit 1");
     assertThat(awaitReason(HCCN_READY, "ProbeFailed").status()).isEqualTo(Truth.FALSE);
     for (String script : List.of("echo nonsense", "exec sleep 600")) {
-      host.setHccnTool(script);
       String last =
           OperatorRig.condition(rig.node(node.name()).status().conditions(), HCCN_READY).message();
+      host.setHccnTool(script);
       rig.awaitNode(
           node.name(),
           "not ready for another cause",

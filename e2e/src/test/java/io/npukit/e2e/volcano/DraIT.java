@@ -256,7 +256,7 @@ class DraIT {
 
     node.driver().raise(3, RESTART);
     eventually(() -> assertThat(npukit("status", "--json")).contains("the claim " + pod("job")));
-    assertThat(api.devices()).doesNotContainKey("npu-3");
+    api.awaitOffered(0, 1, 2, 4, 5, 6, 7);
     assertThat(node.driver().resets()).isEmpty();
 
     dra().stopPod(pod("job"));
