@@ -69,14 +69,14 @@ class HostServiceIT {
     HOST.addDriver(scratch);
     HOST.addVendorService();
     HOST.unpackArchive();
-    HOST.sh("groupadd HwBaseUser; groupadd HwDmUser");
-    vendorFiles = HOST.sh(VENDOR_FILES);
+    HOST.inGuest("groupadd HwBaseUser; groupadd HwDmUser");
+    vendorFiles = HOST.inGuest(VENDOR_FILES);
   }
 
   @Test
   @Order(1)
   void aSystemdWithoutAmbientCapabilitiesIsRefusedBeforeAnythingChanges() {
-    HOST.sh(
+    HOST.inGuest(
         """
         printf '#!/bin/sh\\n/bin/systemctl "$@" | grep -v Ambient\\n' > /usr/local/sbin/systemctl
         chmod +x /usr/local/sbin/systemctl
@@ -84,9 +84,9 @@ class HostServiceIT {
     try {
       assertRefused(HOST.install(""), "This systemd has no AmbientCapabilities=");
     } finally {
-      HOST.sh("rm /usr/local/sbin/systemctl");
+      HOST.inGuest("rm /usr/local/sbin/systemctl");
     }
-    assertThat(HOST.sh("find /opt /etc -name '*npukit*'")).isEmpty();
+    assertThat(HOST.inGuest("find /opt /etc -name '*npukit*'")).isEmpty();
     assertThat(HOST.node().run("id hwMindX").status()).isNotZero();
   }
 
@@ -99,26 +99,27 @@ class HostServiceIT {
 
     assertThat(HOST.property(VENDOR, "MainPID")).isEqualTo(pid).isNotEqualTo("0");
     assertThat(HOST.states(SERVICE)).isEqualTo("disabled inactive");
-    assertThat(HOST.sh("cat " + SETTINGS)).contains("\nNODE_NAME=npu-node\n");
+    assertThat(HOST.inGuest("cat " + SETTINGS)).contains("\nNODE_NAME=npu-node\n");
   }
 
   @Test
   @Order(3)
   void theFilesBelongToRootAndTheCommandsLeaveTheVendorsTheirNames() {
-    assertThat(HOST.sh("find /opt/npukit ! -type l \\( ! -user root -o -perm /022 \\)")).isEmpty();
-    assertThat(HOST.sh("find /usr/local/bin -type l -printf '%f %l\\n'").lines())
+    assertThat(HOST.inGuest("find /opt/npukit ! -type l \\( ! -user root -o -perm /022 \\)"))
+        .isEmpty();
+    assertThat(HOST.inGuest("find /usr/local/bin -type l -printf '%f %l\\n'").lines())
         .contains(
             "npukit /opt/npukit/bin/npukit",
             "npukit-cert-importer /opt/npukit/bin/cert-importer",
             "npukit-device-plugin /opt/npukit/bin/device-plugin");
-    assertThat(HOST.sh(VENDOR_FILES)).isEqualTo(vendorFiles);
+    assertThat(HOST.inGuest(VENDOR_FILES)).isEqualTo(vendorFiles);
   }
 
   @Test
   @Order(4)
   @Tag(SLOW)
   void settingsOrADriverThatCannotWorkLeaveTheNodeToTheVendorsService() {
-    String template = HOST.sh("cat " + SETTINGS);
+    String template = HOST.inGuest("cat " + SETTINGS);
 
     writeSettings("FLAGS=-volcanoType");
     assertThat(HOST.install("--no-start").outputOrThrow()).contains("then start the service");
@@ -132,11 +133,11 @@ class HostServiceIT {
     assertRefused(HOST.install(""), "/etc/absent", "did not begin to serve, and is disabled");
     assertThat(HOST.states(VENDOR)).isEqualTo("enabled active");
     writeSettings("NODE_NAME=npu-node\nFLAGS=");
-    HOST.sh("chmod o+w " + GuestDriver.LIBRARY_FOLDER);
+    HOST.inGuest("chmod o+w " + GuestDriver.LIBRARY_FOLDER);
     try {
       assertRefused(HOST.install(""), "libdcmi.so", "did not begin to serve, and is disabled");
     } finally {
-      HOST.sh("chmod o-w " + GuestDriver.LIBRARY_FOLDER);
+      HOST.inGuest("chmod o-w " + GuestDriver.LIBRARY_FOLDER);
     }
 
     assertThat(HOST.states(VENDOR)).isEqualTo("enabled active");
@@ -147,7 +148,7 @@ class HostServiceIT {
   @Test
   @Order(5)
   void onceTheKubeConfigIsSealedTheServiceTakesOverFromTheVendors() {
-    HOST.sh(
+    HOST.inGuest(
         """
         cp /share/ca.crt /root/
         sed 's/token: .*/token: %s/' /share/kubeconfig > /root/node.conf
@@ -157,12 +158,12 @@ class HostServiceIT {
             .formatted(VendorRole.V7_3.grant(HOST.plane())));
     writeSettings("\uFEFFNODE_NAME=npu-node\r\n\r\nFLAGS=\"-volcanoType=true -logLevel=0\"\r");
 
-    HOST.sh("/opt/npukit/systemd/install");
+    HOST.inGuest("/opt/npukit/systemd/install");
 
     assertThat(HOST.states(SERVICE)).isEqualTo("enabled active");
     assertThat(HOST.states(VENDOR)).isEqualTo("disabled inactive");
     assertThat(vendorProcesses()).isEmpty();
-    assertThat(HOST.sh("stat -c '%U %a' " + SEALED)).isEqualTo("hwMindX 400");
+    assertThat(HOST.inGuest("stat -c '%U %a' " + SEALED)).isEqualTo("hwMindX 400");
     HOST.awaitAllocatable(8);
   }
 
@@ -172,23 +173,24 @@ class HostServiceIT {
     String process = "/proc/" + HOST.servicePid();
 
     assertConfined(process);
-    assertThat(HOST.sh("ps -o supgrp:99= -p " + HOST.servicePid()).split(",", -1))
+    assertThat(HOST.inGuest("ps -o supgrp:99= -p " + HOST.servicePid()).split(",", -1))
         .containsExactlyInAnyOrder("hwMindX", "HwHiAiUser", "HwBaseUser", "HwDmUser");
-    assertThat(HOST.sh("readlink " + process + "/exe")).startsWith("/opt/npukit/runtime/bin/");
-    assertThat(HOST.sh("cat " + process + "/maps"))
-        .contains(GuestDriver.LIBRARY_FOLDER + "/libdcmi.so")
+    assertThat(HOST.inGuest("readlink " + process + "/exe")).startsWith("/opt/npukit/runtime/bin/");
+    assertThat(HOST.inGuest("cat " + process + "/maps"))
+        .contains(GuestDriver.LIBRARY_FOLDER + "/libdcmi.so", "/opt/npukit/lib/classes/cluster.jsa")
         .containsPattern("/opt/npukit/lib/.*libjnidispatch");
-    assertThat(HOST.sh("findmnt -no OPTIONS -N " + HOST.servicePid() + " /tmp | tail -n 1"))
+    assertThat(HOST.inGuest("findmnt -no OPTIONS -N " + HOST.servicePid() + " /tmp | tail -n 1"))
         .contains("noexec");
-    assertThat(HOST.sh("stat -c '%F %a %u:%g' " + PLUGINS + "/Ascend910.sock"))
+    assertThat(HOST.inGuest("stat -c '%F %a %u:%g' " + PLUGINS + "/Ascend910.sock"))
         .isEqualTo("socket 600 0:0");
   }
 
   @Test
   @Order(7)
   void systemdFindsNoFaultInTheUnitAndRatesItsExposureLow() {
-    assertThat(HOST.sh("systemd-analyze verify --man=no " + SERVICE + ".service")).isEmpty();
-    assertThat(HOST.sh("systemd-analyze security " + SERVICE + " | tail -n 1")).contains(" OK ");
+    assertThat(HOST.inGuest("systemd-analyze verify --man=no " + SERVICE + ".service")).isEmpty();
+    assertThat(HOST.inGuest("systemd-analyze security " + SERVICE + " | tail -n 1"))
+        .contains(" OK ");
   }
 
   @Test
@@ -205,12 +207,12 @@ class HostServiceIT {
         find /opt/npukit /usr/local/bin /etc/npukit /etc/mindx-dl /etc/systemd/system \\
           /etc/passwd /etc/group -printf '%p %i %m %u %C@\\n'
         """;
-    String before = HOST.sh(everything);
+    String before = HOST.inGuest(everything);
     String pid = HOST.servicePid();
 
     HOST.install("").outputOrThrow();
 
-    assertThat(HOST.sh(everything)).isEqualTo(before);
+    assertThat(HOST.inGuest(everything)).isEqualTo(before);
     assertThat(HOST.servicePid()).isEqualTo(pid);
   }
 
@@ -218,11 +220,11 @@ class HostServiceIT {
   @Order(10)
   void badSettingsAreNamedByLineAndLeaveTheServiceRunning() {
     String pid = HOST.servicePid();
-    HOST.sh("cp %1$s /root/settings; echo NODENAME=x >> %1$s".formatted(SETTINGS));
+    HOST.inGuest("cp %1$s /root/settings; echo NODENAME=x >> %1$s".formatted(SETTINGS));
     try {
       assertRefused(HOST.install(""), SETTINGS + ", line 4: NODENAME is not a setting");
     } finally {
-      HOST.sh("cp /root/settings " + SETTINGS);
+      HOST.inGuest("cp /root/settings " + SETTINGS);
     }
     assertThat(HOST.servicePid()).isEqualTo(pid);
   }
@@ -232,12 +234,14 @@ class HostServiceIT {
   void theServiceComesBackAfterSigkillAndHearsTheDriversFaults() {
     String pid = HOST.servicePid();
 
-    HOST.sh("kill -KILL " + pid);
+    HOST.inGuest("kill -KILL " + pid);
 
     patiently("a new process").until(() -> !List.of("0", pid).contains(HOST.servicePid()));
     HOST.awaitLiveChipCount();
     assertThat(HOST.property(SERVICE, "NRestarts")).isEqualTo("1");
-    assertThat(HOST.sh("cat /var/log/libdcmi.report")).isNotEmpty().doesNotContain("violation");
+    assertThat(HOST.inGuest("cat /var/log/libdcmi.report"))
+        .isNotEmpty()
+        .doesNotContain("violation");
   }
 
   @Test
@@ -246,10 +250,10 @@ class HostServiceIT {
   void pauseLetsGoOfTheDriverAndResumeKeepsTheProcessAndItsCapabilities() {
     String pid = HOST.servicePid();
 
-    HOST.sh("npukit pause");
-    assertThat(HOST.sh("cat /proc/" + pid + "/maps")).doesNotContain("libdcmi.so");
+    HOST.inGuest("npukit pause");
+    assertThat(HOST.inGuest("cat /proc/" + pid + "/maps")).doesNotContain("libdcmi.so");
     HOST.awaitAllocatable(0);
-    HOST.sh("npukit resume");
+    HOST.inGuest("npukit resume");
 
     HOST.awaitAllocatable(8);
     assertThat(HOST.servicePid()).isEqualTo(pid);
@@ -261,7 +265,7 @@ class HostServiceIT {
   @Tag(SLOW)
   void anUpgradeAfterAnInterruptedOneRestartsOnTheNewFilesAndSettings() throws Exception {
     String pid = HOST.servicePid();
-    HOST.sh(
+    HOST.inGuest(
         """
         mkdir -p /opt/.npukit-staged/half /opt/.npukit-replaced/half /opt/npukit.old
         touch %s/added /opt/npukit/dropped
@@ -274,12 +278,12 @@ class HostServiceIT {
     HOST.install("").outputOrThrow();
 
     assertThat(HOST.servicePid()).isNotEqualTo(pid);
-    assertThat(HOST.sh("rmdir /opt/npukit.old; ls -A /opt | grep npukit")).isEqualTo("npukit");
-    assertThat(HOST.sh("ls /opt/npukit").lines()).contains("added").doesNotContain("dropped");
-    assertThat(HOST.sh("ls /etc/mindx-dl/.config")).isEqualTo("npukit-backup.keys");
+    assertThat(HOST.inGuest("rmdir /opt/npukit.old; ls -A /opt | grep npukit")).isEqualTo("npukit");
+    assertThat(HOST.inGuest("ls /opt/npukit").lines()).contains("added").doesNotContain("dropped");
+    assertThat(HOST.inGuest("ls /etc/mindx-dl/.config")).isEqualTo("npukit-backup.keys");
     HOST.awaitLiveChipCount();
     assertAPodGetsItsClaim("through-cdi");
-    assertThat(HOST.sh("cat /run/cdi/npukit.json")).contains(GuestDriver.LIBRARIES);
+    assertThat(HOST.inGuest("cat /run/cdi/npukit.json")).contains(GuestDriver.LIBRARIES);
     patiently("a metric from hccn_tool")
         .until(
             () ->
@@ -295,11 +299,11 @@ class HostServiceIT {
   void theServiceFollowsAKubeletThatMakesItsFolderAgain() {
     String pid = HOST.servicePid();
 
-    HOST.sh("systemctl stop kubelet; rm -r " + PLUGINS + "; systemctl start kubelet");
+    HOST.inGuest("systemctl stop kubelet; rm -r " + PLUGINS + "; systemctl start kubelet");
 
     HOST.awaitLiveChipCount();
     assertThat(HOST.servicePid()).isEqualTo(pid);
-    assertThat(HOST.sh("stat -c %U " + PLUGINS)).isEqualTo("root");
+    assertThat(HOST.inGuest("stat -c %U " + PLUGINS)).isEqualTo("root");
   }
 
   @Test
@@ -307,7 +311,7 @@ class HostServiceIT {
   @Tag(SLOW)
   void itTakesOverRootsStateAndFullLogInAKubeletFolderThatLinksIntoHome() {
     writeSettings("NODE_NAME=npu-node\nFLAGS=-volcanoType");
-    HOST.sh(
+    HOST.inGuest(
         """
         systemctl stop %1$s kubelet
         mv /var/lib/kubelet /home/
@@ -328,10 +332,10 @@ class HostServiceIT {
     HOST.install("").outputOrThrow();
 
     HOST.awaitAllocatable(7);
-    assertThat(HOST.sh("head -n 1 " + LOG)).endsWith(" is starting.");
-    HOST.sh("npukit release 3");
+    assertThat(HOST.inGuest("head -n 1 " + LOG)).endsWith(" is starting.");
+    HOST.inGuest("npukit release 3");
     HOST.awaitAllocatable(8);
-    assertThat(HOST.sh("stat -c %U " + PLUGINS + "/npukit/holds.json")).isEqualTo("hwMindX");
+    assertThat(HOST.inGuest("stat -c %U " + PLUGINS + "/npukit/holds.json")).isEqualTo("hwMindX");
   }
 
   @Test
@@ -351,27 +355,27 @@ class HostServiceIT {
   @Order(17)
   @Tag(SLOW)
   void startingTheVendorsServiceByHandStopsOurs() {
-    HOST.sh("systemctl start " + VENDOR);
+    HOST.inGuest("systemctl start " + VENDOR);
     assertThat(HOST.property(SERVICE, "ActiveState")).isEqualTo("inactive");
 
-    HOST.sh("systemctl start " + SERVICE);
+    HOST.inGuest("systemctl start " + SERVICE);
     assertThat(vendorProcesses()).isEmpty();
   }
 
   @Test
   @Order(18)
   void uninstallingLeavesNothingRunningKeepsTheSecretsAndBringsTheVendorBack() {
-    assertThat(HOST.sh("pgrep -u hwMindX")).isNotEmpty();
+    assertThat(HOST.inGuest("pgrep -u hwMindX")).isNotEmpty();
 
-    HOST.sh("/opt/npukit/systemd/install --uninstall");
+    HOST.inGuest("/opt/npukit/systemd/install --uninstall");
 
     assertThat(HOST.node().run("pgrep -u hwMindX")).isEqualTo(new CommandResult(1, ""));
-    assertThat(HOST.sh("find /opt /usr/local/bin /etc/systemd /run/systemd -name '*npu*'"))
+    assertThat(HOST.inGuest("find /opt /usr/local/bin /etc/systemd /run/systemd -name '*npu*'"))
         .isEmpty();
-    HOST.sh("ls " + SETTINGS + " " + SEALED + " " + PLUGINS + "/npukit/lock");
+    HOST.inGuest("ls " + SETTINGS + " " + SEALED + " " + PLUGINS + "/npukit/lock");
     assertThat(HOST.states(VENDOR)).isEqualTo("enabled active");
     assertThat(vendorProcesses()).hasSize(1);
-    assertThat(HOST.sh(VENDOR_FILES)).isEqualTo(vendorFiles);
+    assertThat(HOST.inGuest(VENDOR_FILES)).isEqualTo(vendorFiles);
   }
 
   @Test
@@ -379,15 +383,15 @@ class HostServiceIT {
   @Tag(SLOW)
   void purgingIsRefusedWhileAnotherPluginUsesTheState() {
     String start = UNPACKED + "/bin/device-plugin -simulate=910-8 > /share/other.log 2>&1";
-    String pid = HOST.sh(start + " & echo $!");
+    String pid = HOST.inGuest(start + " & echo $!");
     try {
-      patiently("its lock").until(() -> HOST.sh("cat /proc/locks").contains(" " + pid + " "));
+      patiently("its lock").until(() -> HOST.inGuest("cat /proc/locks").contains(" " + pid + " "));
 
       assertRefused(HOST.install("--uninstall --purge"), "Nothing was purged: the process " + pid);
 
-      HOST.sh("ls " + SETTINGS + " " + SEALED + " " + PLUGINS + "/npukit/lock");
+      HOST.inGuest("ls " + SETTINGS + " " + SEALED + " " + PLUGINS + "/npukit/lock");
     } finally {
-      HOST.sh(
+      HOST.inGuest(
           "kill -KILL %1$s; while grep -q ' %1$s ' /proc/locks; do sleep 1; done".formatted(pid));
     }
   }
@@ -397,14 +401,14 @@ class HostServiceIT {
   void purgingRemovesOurSettingsStateAndKeysButNotTheVendorsKeys() {
     HOST.install("--uninstall --purge").outputOrThrow();
 
-    assertThat(HOST.sh("find /etc " + PLUGINS + "/ -name '*npukit*' -o -name '*.sealed*'"))
+    assertThat(HOST.inGuest("find /etc " + PLUGINS + "/ -name '*npukit*' -o -name '*.sealed*'"))
         .isEmpty();
-    assertThat(HOST.sh(VENDOR_FILES)).isEqualTo(vendorFiles);
+    assertThat(HOST.inGuest(VENDOR_FILES)).isEqualTo(vendorFiles);
     assertThat(HOST.states(VENDOR)).isEqualTo("enabled active");
   }
 
   private static void writeSettings(String text) {
-    HOST.sh("cat > " + SETTINGS + " <<'END'\n" + text + "\nEND\n");
+    HOST.inGuest("cat > " + SETTINGS + " <<'END'\n" + text + "\nEND\n");
   }
 
   private static void assertRefused(CommandResult result, String... messages) {
@@ -414,7 +418,7 @@ class HostServiceIT {
 
   /** CAP_CHOWN is bit 0, and CAP_DAC_OVERRIDE bit 1. */
   private static void assertConfined(String process) {
-    List<String> status = HOST.sh("cat " + process + "/status").lines().toList();
+    List<String> status = HOST.inGuest("cat " + process + "/status").lines().toList();
     assertThat(status)
         .contains("Uid:\t9000\t9000\t9000\t9000", "Gid:\t9000\t9000\t9000\t9000")
         .contains("NoNewPrivs:\t1", "Seccomp:\t2")
@@ -449,6 +453,6 @@ class HostServiceIT {
   }
 
   private static List<String> vendorProcesses() {
-    return HOST.sh("ps -eo args").lines().filter("sleep 424242"::equals).toList();
+    return HOST.inGuest("ps -eo args").lines().filter("sleep 424242"::equals).toList();
   }
 }

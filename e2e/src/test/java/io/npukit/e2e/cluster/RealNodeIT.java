@@ -3,6 +3,7 @@ package io.npukit.e2e.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.testkit.cluster.CommandResult;
+import io.npukit.testkit.cluster.QemuNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The packaged plugin under a real kubelet and containerd. One boot serves all the tests. */
 @Tag("guest")
 class RealNodeIT {
-  @RegisterExtension static final TestCluster CLUSTER = new TestCluster();
+  @RegisterExtension static final TestCluster CLUSTER = new TestCluster(QemuNode::boot);
 
   private static final GuestDriver DRIVER = new GuestDriver(CLUSTER);
   private static final GuestPlugin PLUGIN = new GuestPlugin(CLUSTER, DRIVER);

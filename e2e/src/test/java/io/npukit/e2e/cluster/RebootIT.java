@@ -78,7 +78,7 @@ class RebootIT {
   static void installTheService(@TempDir Path scratch) throws IOException {
     HOST.addDriver(scratch);
     HOST.unpackArchive();
-    HOST.sh(INSTALL.formatted(SystemdHost.UNPACKED, VendorRole.V7_3.grant(HOST.plane())));
+    HOST.inGuest(INSTALL.formatted(SystemdHost.UNPACKED, VendorRole.V7_3.grant(HOST.plane())));
     HOST.awaitAllocatable(8);
   }
 
@@ -92,7 +92,7 @@ class RebootIT {
   void removeThePods() {
     scheduler.close();
     HOST.plane().kubectl("delete", "pods", "--all");
-    HOST.sh("rm -f /run/reports/*");
+    HOST.inGuest("rm -f /run/reports/*");
   }
 
   @Test
@@ -101,7 +101,7 @@ class RebootIT {
     try {
       HOST.node().reboot();
       patiently("the plugin to register without an API server")
-          .until(() -> HOST.sh("journalctl -b -u " + SERVICE).contains("Registered"));
+          .until(() -> HOST.inGuest("journalctl -b -u " + SERVICE).contains("Registered"));
     } finally {
       HOST.plane().startApiServer();
     }
@@ -112,13 +112,13 @@ class RebootIT {
 
   @Test
   void aPodFailsForGoodAndFreesItsChipsIfThePluginRegistersLater() throws Exception {
-    HOST.sh("systemctl -q disable " + SERVICE);
+    HOST.inGuest("systemctl -q disable " + SERVICE);
     Optional<ChipSet> chips;
     try {
       HOST.node().reboot();
       chips = awaitChips(JOB);
     } finally {
-      HOST.sh("systemctl -q enable --now " + SERVICE);
+      HOST.inGuest("systemctl -q enable --now " + SERVICE);
     }
 
     assertThat(chips).isEmpty();
@@ -169,8 +169,8 @@ class RebootIT {
   private static Optional<ChipSet> awaitChips(String pod) {
     String read = "cat /run/reports/" + pod + " 2> /dev/null || true";
     patiently(pod + " to start or fail")
-        .until(() -> !HOST.sh(read).isEmpty() || status(pod, ".phase").equals("Failed"));
-    Stream<String> nodes = HOST.sh(read).lines();
+        .until(() -> !HOST.inGuest(read).isEmpty() || status(pod, ".phase").equals("Failed"));
+    Stream<String> nodes = HOST.inGuest(read).lines();
     int[] chips = nodes.mapToInt(node -> Integer.parseInt(node.replaceAll("\\D", ""))).toArray();
     return Optional.of(ChipSet.of(chips)).filter(set -> !set.isEmpty());
   }

@@ -7,8 +7,6 @@ import io.npukit.allocator.ChipSet;
 import io.npukit.e2e.cluster.VolcanoScheduler.Decision;
 import io.npukit.kube.KubeException;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -17,30 +15,14 @@ import org.junit.jupiter.params.provider.CsvSource;
  * The restarts through which Kubernetes' own node tests take a device plugin. They run in Volcano
  * mode, where the plugin has the most to remember, on the guest of {@link RealNodeIT}.
  */
-abstract class RestartNodeTests {
+abstract class RestartNodeTests extends ScheduledNodeTests {
   private static final ChipSet ALL = ChipSet.range(0, 8);
   private static final String CONTAINER_ID = ".status.containerStatuses[0].containerID";
-
-  private final TestCluster cluster;
-  private final GuestPlugin plugin;
-  private VolcanoScheduler scheduler;
 
   private record Job(Pod pod, ChipSet claim) {}
 
   RestartNodeTests(TestCluster cluster, GuestPlugin plugin) {
-    this.cluster = cluster;
-    this.plugin = plugin;
-  }
-
-  @BeforeEach
-  void startThePluginAndTheScheduler() throws Exception {
-    scheduler = new VolcanoScheduler(cluster.plane(), cluster.node().name());
-    plugin.ensureRunningForVolcano();
-  }
-
-  @AfterEach
-  void stopTheScheduler() {
-    scheduler.close();
+    super(cluster, plugin);
   }
 
   /** Where both restart, the new kubelet takes up the pod while there is no plugin. */

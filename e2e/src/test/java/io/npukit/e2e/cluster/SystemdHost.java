@@ -1,11 +1,9 @@
 package io.npukit.e2e.cluster;
 
-import static io.npukit.e2e.cluster.TestCluster.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.npukit.e2e.Checkout;
 import io.npukit.testkit.cluster.CommandResult;
-import io.npukit.testkit.cluster.ControlPlane;
 import io.npukit.testkit.cluster.QemuNode;
 import io.npukit.testkit.dcmi.SimulatedHccnTool;
 import io.npukit.testkit.dcmi.SimulatedLibrary;
@@ -14,13 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.extension.AfterAllCallback;
-import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
-import org.junit.jupiter.api.extension.BeforeAllCallback;
-import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A control plane and a node with systemd, for the tests of one class. */
-final class SystemdHost implements BeforeAllCallback, AfterTestExecutionCallback, AfterAllCallback {
+final class SystemdHost extends TestCluster {
   static final String SERVICE = "npukit-device-plugin";
   static final String UNPACKED = "/home/admin/npukit";
 
@@ -63,39 +57,27 @@ final class SystemdHost implements BeforeAllCallback, AfterTestExecutionCallback
       systemctl -q enable --now device-plugin
       """;
 
-  private ControlPlane plane;
-  private QemuNode node;
-
-  ControlPlane plane() {
-    return plane;
-  }
-
-  QemuNode node() {
-    return node;
-  }
-
-  /** Runs a script that must succeed in the guest, and returns its output. */
-  String sh(String script) {
-    return node.run("set -e\n" + script).outputOrThrow().strip();
+  SystemdHost() {
+    super(QemuNode::bootWithSystemd);
   }
 
   CommandResult install(String options) {
-    return node.run(UNPACKED + "/systemd/install " + options);
+    return node().run(UNPACKED + "/systemd/install " + options);
   }
 
   /** Installs the simulated driver of an 8-chip 910 server. */
   void addDriver(Path scratch) throws IOException {
     try (SimulatedLibrary library = SimulatedLibrary.create("910-8")) {
-      node.copyIn(library.directory(), GuestDriver.LIBRARY_FOLDER);
+      node().copyIn(library.directory(), GuestDriver.LIBRARY_FOLDER);
     }
     Path tool = SimulatedHccnTool.install(scratch);
-    node.copyIn(tool, "/" + scratch.relativize(tool));
-    sh(DRIVER);
+    node().copyIn(tool, "/" + scratch.relativize(tool));
+    inGuest(DRIVER);
   }
 
   /** Installs and starts a stand-in for the vendor's service. */
   void addVendorService() {
-    sh(VENDOR);
+    inGuest(VENDOR);
   }
 
   /** Unpacks the shipped archive as an admin would: in a home folder, and not as root's. */
@@ -106,9 +88,9 @@ final class SystemdHost implements BeforeAllCallback, AfterTestExecutionCallback
               .filter(it -> it.toString().matches(".*/npukit-[0-9.]+-linux-amd64[.]tar[.]gz"))
               .toList();
       assertThat(archives).as("the archive for x86-64").hasSize(1);
-      node.copyIn(archives.get(0), "/var/tmp/npukit.tar.gz");
+      node().copyIn(archives.get(0), "/var/tmp/npukit.tar.gz");
     }
-    sh(
+    inGuest(
         """
         mkdir -p %1$s
         tar -xzf /var/tmp/npukit.tar.gz -C %1$s --strip-components=1
@@ -119,7 +101,7 @@ final class SystemdHost implements BeforeAllCallback, AfterTestExecutionCallback
   }
 
   String property(String unit, String name) {
-    return sh("systemctl show --value --property=" + name + " " + unit);
+    return inGuest("systemctl show --value --property=" + name + " " + unit);
   }
 
   /** Returns a unit's states, such as {@code enabled active}. */
@@ -135,7 +117,9 @@ final class SystemdHost implements BeforeAllCallback, AfterTestExecutionCallback
     String path = "-o=jsonpath={.status.allocatable.huawei\\.com/Ascend910}";
     patiently(chips + " allocatable chips")
         .until(
-            () -> Integer.parseInt("0" + plane.kubectl("get", "node", node.name(), path)) == chips);
+            () ->
+                Integer.parseInt("0" + plane().kubectl("get", "node", node().name(), path))
+                    == chips);
   }
 
   /**
@@ -143,38 +127,12 @@ final class SystemdHost implements BeforeAllCallback, AfterTestExecutionCallback
    */
   void awaitLiveChipCount() {
     String control = " >> " + GuestDriver.LIBRARY_FOLDER + "/libdcmi.control";
-    sh("echo raise 7 80e18402 2" + control);
+    inGuest("echo raise 7 80e18402 2" + control);
     try {
       awaitAllocatable(7);
     } finally {
-      sh("echo recover 7 80e18402" + control);
+      inGuest("echo recover 7 80e18402" + control);
     }
     awaitAllocatable(8);
-  }
-
-  @Override
-  public void beforeAll(ExtensionContext context) {
-    plane = ControlPlane.start();
-    node = QemuNode.bootWithSystemd(plane);
-  }
-
-  @Override
-  public void afterTestExecution(ExtensionContext context) {
-    if (context.getExecutionException().isPresent()) {
-      System.err.println(node.logTails() + plane.kubectl("get", "events"));
-    }
-  }
-
-  @Override
-  public void afterAll(ExtensionContext context) {
-    try {
-      if (node != null) {
-        node.close();
-      }
-    } finally {
-      if (plane != null) {
-        plane.close();
-      }
-    }
   }
 }

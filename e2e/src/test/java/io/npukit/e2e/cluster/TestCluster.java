@@ -3,6 +3,7 @@ package io.npukit.e2e.cluster;
 import io.npukit.testkit.cluster.ControlPlane;
 import io.npukit.testkit.cluster.QemuNode;
 import java.time.Duration;
+import java.util.function.Function;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.extension.AfterAllCallback;
@@ -14,9 +15,14 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * A control plane and its node, for the tests of one class and its nested classes. Prints their
  * logs after a failure.
  */
-final class TestCluster implements BeforeAllCallback, AfterTestExecutionCallback, AfterAllCallback {
+class TestCluster implements BeforeAllCallback, AfterTestExecutionCallback, AfterAllCallback {
+  private final Function<ControlPlane, QemuNode> boot;
   private ControlPlane plane;
   private QemuNode node;
+
+  TestCluster(Function<ControlPlane, QemuNode> boot) {
+    this.boot = boot;
+  }
 
   /** Waits as long as an emulated node on a busy machine may need, and polls gently. */
   static ConditionFactory patiently(String what) {
@@ -46,7 +52,7 @@ final class TestCluster implements BeforeAllCallback, AfterTestExecutionCallback
       return;
     }
     plane = ControlPlane.start();
-    node = QemuNode.boot(plane);
+    node = boot.apply(plane);
   }
 
   @Override

@@ -14,8 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -25,26 +23,11 @@ import org.junit.jupiter.api.Test;
  * <p>Chips are compared with the scheduler's own record: the plugin could have rewritten an
  * annotation to fit a wrong choice.
  */
-abstract class VolcanoNodeTests {
-  private final TestCluster cluster;
-  private final GuestPlugin plugin;
+abstract class VolcanoNodeTests extends ScheduledNodeTests {
   private final Map<String, Decision> decisions = new HashMap<>();
-  private VolcanoScheduler scheduler;
 
   VolcanoNodeTests(TestCluster cluster, GuestPlugin plugin) {
-    this.cluster = cluster;
-    this.plugin = plugin;
-  }
-
-  @BeforeEach
-  void startThePluginAndTheScheduler() throws Exception {
-    scheduler = new VolcanoScheduler(cluster.plane(), cluster.node().name());
-    plugin.ensureRunningForVolcano();
-  }
-
-  @AfterEach
-  void stopTheScheduler() {
-    scheduler.close();
+    super(cluster, plugin);
   }
 
   @Test
