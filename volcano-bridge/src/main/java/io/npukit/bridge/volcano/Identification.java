@@ -149,7 +149,8 @@ record Identification(
     Doubt lasting = Doubt.NONE;
     if (best.isServed() && all.stream().filter(Candidate::isServed).count() > 1) {
       lasting = Doubt.AMBIGUOUS;
-    } else if (tie && best.rank() == Rank.NEWLY_LISTED) {
+    } else if (best.rank() == Rank.NEWLY_LISTED
+        && (tie || all.stream().anyMatch(this::isNewStaticPod))) {
       lasting = Doubt.TIE;
     }
     Doubt doubt = lasting == Doubt.NONE ? best.rank().doubt : lasting;
@@ -163,12 +164,12 @@ record Identification(
   }
 
   private boolean mayBeMissingFromCache(Candidate candidate) {
-    return candidate.rank() == Rank.NEW_STRANGER && !isStatic(candidate);
+    return candidate.rank() == Rank.NEW_STRANGER && !isNewStaticPod(candidate);
   }
 
   /** The kubelet ends a static pod's name with the node's. */
-  private boolean isStatic(Candidate stranger) {
-    return stranger.key().endsWith("-" + nodeName);
+  private boolean isNewStaticPod(Candidate candidate) {
+    return candidate.rank() == Rank.NEW_STRANGER && candidate.key().endsWith("-" + nodeName);
   }
 
   private boolean isRecorded(Candidate candidate) {
@@ -192,7 +193,7 @@ record Identification(
       }
     }
     // Only time ends a stranger's round, and static pods are admitted in quick succession.
-    if (strangers.stream().anyMatch(it -> it.rank() == Rank.NEW_STRANGER && isStatic(it))) {
+    if (strangers.stream().anyMatch(this::isNewStaticPod)) {
       strangers.removeIf(it -> it.rank() == Rank.UNDER_WAY);
     }
     return strangers;

@@ -48,6 +48,8 @@ class AdmissionSimulationTest {
         EnumSet.of(Trouble.REUSED_NAMES, Trouble.PLUGIN_RESTARTS),
         EnumSet.of(Trouble.COPIED_CLAIMS, Trouble.OTHER_SCHEDULERS),
         EnumSet.of(Trouble.STATIC_PODS, Trouble.ALIASES),
+        EnumSet.of(Trouble.STATIC_PODS, Trouble.ALIASES, Trouble.LOST_LEDGER),
+        EnumSet.of(Trouble.STATIC_PODS, Trouble.ALIASES, Trouble.REJECTIONS),
         EnumSet.of(Trouble.LOST_CHECKPOINT),
         EnumSet.of(Trouble.LOST_ANSWERS),
         EnumSet.of(Trouble.LOST_ANSWERS, Trouble.ALIASES),
