@@ -64,16 +64,12 @@ class TakeoverIT {
     node.deviceInfo.create(DeviceInfoMap.LABELS, Map.of(CONFIG, config, SEPARATED, names(3)));
     node.driver().raise(2, SEPARATE);
 
-    Instant launched = Instant.now();
     DeviceList first = node.start();
-    // Without a checkpoint only the pods tell, and the first list waits 5 s for them at most.
-    boolean gaveUp =
-        checkpoint == CheckpointForm.ABSENT && Instant.now().isAfter(launched.plusSeconds(5));
 
     // The ID 5 stands for the faulty chip; the separated one may go by any ID that no pod holds.
     // Only the ConfigMap tells of that one, which Allocate waits for and the first list does not.
     DeviceList full = node.kubelet().awaitList(NPU, it -> it.unhealthyIds().size() == 2);
-    assertThat(gaveUp ? List.of(full) : List.of(first, full))
+    assertThat(List.of(first, full))
         .allSatisfy(
             it ->
                 assertThat(it.unhealthyIds())

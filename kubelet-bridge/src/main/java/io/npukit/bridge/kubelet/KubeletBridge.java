@@ -29,7 +29,7 @@ public final class KubeletBridge implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KubeletBridge.class);
   private static final int UPKEEP_SECONDS = 5;
   private static final int WAITS_FOR_START = 20;
-  private static final int WAITS_FOR_PODS = 100;
+  private static final int WAITS_FOR_PODS = 200;
   private static final int WAITS_FOR_VNPUS = 200;
   private static final int WAIT_MILLIS = 50;
 

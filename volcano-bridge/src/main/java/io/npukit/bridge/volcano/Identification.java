@@ -173,10 +173,11 @@ record Identification(
   }
 
   private boolean isRecorded(Candidate candidate) {
-    return candidate
-        .target()
-        .flatMap(it -> checkpointed.map(all -> all.contains(it.pod().owner(it.container()))))
-        .orElse(false);
+    return candidate.target().filter(it -> isRecorded(it.pod(), it.container())).isPresent();
+  }
+
+  private boolean isRecorded(BoundPod pod, Container container) {
+    return checkpointed.filter(all -> all.contains(pod.owner(container))).isPresent();
   }
 
   private List<Candidate> strangers(int size) {
@@ -252,18 +253,20 @@ record Identification(
     Predicate<Container> justAnswered = it -> answered.contains(it.name());
     Predicate<Container> booked = it -> ledger.of(pod.owner(it)).isPresent();
     Predicate<Container> kept =
-        justAnswered.or(it -> checkpointed.map(all -> all.contains(pod.owner(it))).orElse(true));
+        justAnswered.or(it -> checkpointed.isEmpty() || isRecorded(pod, it));
     // A kubelet that dies before it has recorded an answer asks for that container again.
     boolean interrupted =
         listed.isPresent()
             && pod.stage() == PodFacts.Stage.WAITING
             && pod.containers().stream().anyMatch(booked.and(kept.negate()));
     Predicate<Container> done = interrupted ? kept : again ? justAnswered : booked;
+    // The containers of a pod that has started restart in any order.
+    boolean anyOrder = again && pod.stage() == PodFacts.Stage.STARTED && answered.isEmpty();
     List<Container> left = new ArrayList<>();
     for (Container container : pod.containers()) {
       if (done.test(container)
           || listed.filter(it -> it.tokens().containsKey(container.name())).isPresent()) {
-        left.clear();
+        left.removeIf(it -> !anyOrder || it.kind() != BoundPod.Kind.APP);
       } else {
         left.add(container);
       }
@@ -272,7 +275,9 @@ record Identification(
         .limit(again ? left.size() : 1)
         .filter(container -> container.chips() == size)
         .filter(container -> container.kind() != BoundPod.Kind.INIT || !isPastAdmission(pod))
-        .findFirst();
+        .min(
+            Comparator.comparing((Container it) -> isRecorded(pod, it))
+                .thenComparing(it -> isPastAdmission(pod) && pod.running().contains(it.name())));
   }
 
   /** An init container is allocated for only while its pod is being admitted. */

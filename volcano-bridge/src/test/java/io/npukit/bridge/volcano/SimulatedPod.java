@@ -29,6 +29,9 @@ final class SimulatedPod {
   /** What each container was last given. */
   final Map<String, Set<PhysicalId>> given = new TreeMap<>();
 
+  /** The containers that its status shows running. */
+  Set<String> running = Set.of();
+
   Life life = Life.BOUND;
   Stage shown = Stage.WAITING;
   boolean isStatic;
@@ -55,7 +58,7 @@ final class SimulatedPod {
         false,
         "192.0.2.1",
         containers.isEmpty() ? BoundPod.Unit.NOTHING : BoundPod.Unit.CHIP,
-        Set.of());
+        running);
   }
 
   Set<PhysicalId> chips() {
