@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  */
 public final class QemuNode implements AutoCloseable {
   private static final Duration TIMEOUT = Duration.ofMinutes(10);
+  private static final int BOOTS = 3;
   private static final String RELAY_ADDRESS = "10.0.2.100:6443";
   private static final String RESTART_KUBELET_UNIT =
       """
@@ -61,7 +62,7 @@ public final class QemuNode implements AutoCloseable {
    * calls find the image in the cache.
    */
   public static QemuNode boot(ControlPlane controlPlane) {
-    return boot(controlPlane, new QemuNode(false));
+    return boot(controlPlane, false, BOOTS);
   }
 
   /**
@@ -72,18 +73,30 @@ public final class QemuNode implements AutoCloseable {
    * the API server's Service. It needs Kubernetes 1.25 or later.
    */
   public static QemuNode bootWithSystemd(ControlPlane controlPlane) {
-    return boot(controlPlane, new QemuNode(true));
+    return boot(controlPlane, true, BOOTS);
   }
 
-  private static QemuNode boot(ControlPlane controlPlane, QemuNode node) {
+  private static QemuNode boot(ControlPlane controlPlane, boolean withSystemd, int tries) {
+    QemuNode node = new QemuNode(withSystemd);
     try {
       node.launch(controlPlane, ClusterPrograms.fromEnvironment());
       return node;
     } catch (RuntimeException e) {
       ClusterException failure = node.workspace.withLogTails(e);
+      boolean again = tries > 1 && node.isLockedUp();
       node.close();
-      throw failure;
+      if (!again) {
+        throw failure;
+      }
     }
+    controlPlane.kubectl("delete", "node", node.name(), "--ignore-not-found");
+    return boot(controlPlane, withSystemd, tries - 1);
+  }
+
+  /** With two emulated CPUs, the kernel now and then hangs for good as the kubelet starts. */
+  private boolean isLockedUp() {
+    return Files.exists(workspace.resolve("console.log"))
+        && workspace.read("console.log").contains("soft lockup");
   }
 
   private void launch(ControlPlane controlPlane, ClusterPrograms programs) {
@@ -130,6 +143,9 @@ public final class QemuNode implements AutoCloseable {
   }
 
   private boolean isReady(ControlPlane controlPlane) {
+    if (isLockedUp()) {
+      throw new ClusterException("The guest's kernel has locked up. Run the test again.");
+    }
     String readinessAndTaints = "{.status.conditions[?(@.type=='Ready')].status}{.spec.taints}";
     return controlPlane
         .kubectl("get", "node", name(), "--ignore-not-found", "-o=jsonpath=" + readinessAndTaints)
