@@ -91,6 +91,7 @@ class RealNodeIT {
   }
 
   @Test
+  @Tag("slow")
   void sigtermEndsThePluginCleanlyAndItsPodsRunOn() {
     PLUGIN.ensureRunning("nodes");
     Pod survivor = Pod.start(CLUSTER, "survivor", 4);
@@ -125,6 +126,7 @@ class RealNodeIT {
   }
 
   @Test
+  @Tag("slow")
   void aNewPodRunsAfterAKubeletRestart() {
     PLUGIN.ensureRunning("nodes");
 
