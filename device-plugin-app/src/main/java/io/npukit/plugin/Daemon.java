@@ -48,6 +48,7 @@ final class Daemon implements Service {
   private final Consumer<Restart> restart;
   private final Parts parts = new Parts();
   private volatile @Nullable Running running;
+  private volatile @Nullable ControlServer control;
   private volatile String waitingText = "Starting.";
   private boolean metricsListening;
   private boolean vendorProbeListening;
@@ -109,6 +110,14 @@ final class Daemon implements Service {
   }
 
   @Override
+  public void awaitAnswers() throws InterruptedException {
+    ControlServer now = control;
+    if (now != null) {
+      now.awaitAnswers();
+    }
+  }
+
+  @Override
   public synchronized void close() {
     closed = true;
     parts.close();
@@ -122,7 +131,7 @@ final class Daemon implements Service {
             () -> Optional.of(readiness()).filter(it -> !it.ok()).map(ProbeAnswer::text),
             restart);
     try {
-      own(ControlServer.start(settings.stateDir(), desk::answer));
+      control = own(ControlServer.start(settings.stateDir(), desk::answer));
     } catch (IOException e) {
       LOG.warn("The npukit command cannot reach this plugin. {}", e.getMessage());
     }

@@ -2,6 +2,7 @@ package io.npukit.plugin.control;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.npukit.command.control.Answer;
@@ -18,6 +19,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,12 +32,14 @@ public final class ControlServer implements AutoCloseable {
 
   private static final Logger LOG = LoggerFactory.getLogger(ControlServer.class);
   private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final Duration LONGEST_ANSWER = Duration.ofSeconds(30);
   private static final int CLIENTS = 4;
 
   private final Path socket;
   private final ServerSocketChannel listener;
   private final Handler handler;
   private final Semaphore room = new Semaphore(CLIENTS);
+  private final Set<Thread> serving = ConcurrentHashMap.newKeySet();
 
   /** Carries out orders, from several threads at once. */
   public interface Handler {
@@ -97,11 +103,13 @@ public final class ControlServer implements AutoCloseable {
   }
 
   private void serve(SocketChannel client) {
+    serving.add(Thread.currentThread());
     try (Connection connection = new Connection(client, PATIENCE)) {
       connection.write(replyTo(connection));
     } catch (IOException e) {
       LOG.debug("A client of the control socket got no answer: {}", e.getMessage());
     } finally {
+      serving.remove(Thread.currentThread());
       room.release();
     }
   }
@@ -128,6 +136,14 @@ public final class ControlServer implements AutoCloseable {
     Thread thread = new Thread(body, name);
     thread.setDaemon(true);
     thread.start();
+  }
+
+  /** Waits until the orders under way are answered, but no longer than their clients would. */
+  public void awaitAnswers() throws InterruptedException {
+    long end = System.nanoTime() + LONGEST_ANSWER.toNanos();
+    for (Thread thread : List.copyOf(serving)) {
+      NANOSECONDS.timedJoin(thread, end - System.nanoTime());
+    }
   }
 
   /** Stops listening, and removes the socket. */

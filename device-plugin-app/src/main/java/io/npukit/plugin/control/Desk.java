@@ -59,7 +59,6 @@ public final class Desk {
    * @throws IOException with the words for the admin
    */
   public Answer answer(Order order) throws IOException {
-    // First, because a pause leaves this process only a second.
     Optional<List<Status.Pod>> pods = KubeletPods.read(start.hostRoot());
     Set<PhysicalId> chips =
         ChipNames.resolve(order.chips(), node.snapshot(), node.admin().separated());

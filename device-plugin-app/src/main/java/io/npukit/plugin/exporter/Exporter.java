@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +36,7 @@ final class Exporter implements Service {
   private final boolean inPod;
   private final Consumer<Restart> restart;
   private final Parts parts = new Parts();
+  private volatile @Nullable PauseKeeper keeper;
 
   Exporter(ExporterSettings settings, Map<String, String> environment, Consumer<Restart> restart) {
     this.settings = settings;
@@ -46,6 +48,7 @@ final class Exporter implements Service {
   public synchronized void start() throws IOException {
     Path hostRoot = settings.metrics().hostRoot();
     PauseKeeper pause = parts.own(new PauseKeeper(settings.stateDir(), hostRoot, inPod, restart));
+    keeper = pause;
     if (pause.open()) {
       LOG.warn("Paused: the driver is not loaded, and no chip is shown. Run `npukit resume`.");
       listen(() -> NodeMetrics.whilePaused(settings.metrics().version()));
@@ -109,6 +112,14 @@ final class Exporter implements Service {
   @Override
   public void hangUp() {
     LOG.info("Ignoring SIGHUP: the file of groups is followed anyway.");
+  }
+
+  @Override
+  public void awaitAnswers() throws InterruptedException {
+    PauseKeeper now = keeper;
+    if (now != null) {
+      now.awaitAnswers();
+    }
   }
 
   @Override

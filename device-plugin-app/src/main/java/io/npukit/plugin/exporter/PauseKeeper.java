@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +38,7 @@ final class PauseKeeper implements AutoCloseable {
   private final CountDownLatch started = new CountDownLatch(1);
   private final Parts parts = new Parts();
   private final Thread follower = new Thread(this::keepFollowing, "npukit-pause");
+  private volatile @Nullable ControlServer control;
   private boolean startedPaused;
   private boolean paused;
   private boolean restarting;
@@ -61,7 +63,7 @@ final class PauseKeeper implements AutoCloseable {
       parts.own(
           NodeLock.ifFree(folder)
               .orElseThrow(() -> new IOException("Another exporter listens in " + folder + ".")));
-      parts.own(ControlServer.start(folder, this::answer));
+      control = parts.own(ControlServer.start(folder, this::answer));
     } catch (IOException e) {
       LOG.warn(
           "The npukit command cannot reach this exporter, which only follows a stored pause. {}",
@@ -75,6 +77,13 @@ final class PauseKeeper implements AutoCloseable {
     follower.setDaemon(true);
     follower.start();
     started.countDown();
+  }
+
+  void awaitAnswers() throws InterruptedException {
+    ControlServer now = control;
+    if (now != null) {
+      now.awaitAnswers();
+    }
   }
 
   private void keepFollowing() {
@@ -113,7 +122,6 @@ final class PauseKeeper implements AutoCloseable {
 
   private Answer answer(Order order) throws IOException {
     awaitStart();
-    // First, because a pause leaves this process only a second.
     Optional<List<Status.Pod>> pods = KubeletPods.read(hostRoot);
     switch (order.verb()) {
       case STATUS -> {}

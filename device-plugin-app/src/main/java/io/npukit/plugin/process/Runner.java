@@ -21,7 +21,7 @@ public final class Runner {
   private static final int BAD_FLAGS = 2;
   private static final long LONGEST_STOP_MILLIS = 10_000;
 
-  /** Before a restart, the kubelet, the ConfigMap and the admin's command get this long to hear. */
+  /** Before a restart, the kubelet and the ConfigMap get this long to hear. */
   private static final long NOTICE_MILLIS = 1000;
 
   private final Logger log = LoggerFactory.getLogger(Runner.class);
@@ -75,6 +75,7 @@ public final class Runner {
 
   private void restart(Restart how) throws InterruptedException {
     Thread.sleep(NOTICE_MILLIS);
+    service.awaitAnswers();
     closeService();
     if (how == Restart.NEW_CONTAINER) {
       log.info("Exiting, so that a new container sees the driver's present folder.");

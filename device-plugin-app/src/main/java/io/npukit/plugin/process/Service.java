@@ -10,6 +10,9 @@ public interface Service extends AutoCloseable {
   /** Takes SIGHUP. */
   void hangUp();
 
+  /** Waits until the admins' orders that are under way have been answered. */
+  void awaitAnswers() throws InterruptedException;
+
   @Override
   void close();
 }

@@ -1,5 +1,6 @@
 package io.npukit.plugin.control;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,6 +15,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,6 +93,38 @@ class ControlServerTest {
       assertThatThrownBy(() -> silent.read(1))
           .isNotInstanceOf(SocketTimeoutException.class)
           .hasMessageContaining("closed the connection");
+    }
+  }
+
+  @Test
+  void aRestartCanWaitForAnAnswerThatIsSlowInComing() throws Exception {
+    Semaphore begun = new Semaphore(0);
+    Semaphore mayEnd = new Semaphore(0);
+    server.close();
+    server =
+        ControlServer.start(
+            folder,
+            order -> {
+              begun.release();
+              mayEnd.acquireUninterruptibly();
+              return refuse(order);
+            });
+    FutureTask<Boolean> restart =
+        new FutureTask<>(
+            () -> {
+              server.awaitAnswers();
+              return true;
+            });
+
+    try (Connection client = Connection.to(Connection.socketIn(folder), PATIENCE)) {
+      client.write(PAUSE);
+      begun.acquire();
+      new Thread(restart).start();
+      assertThatThrownBy(() -> restart.get(200, MILLISECONDS)).isInstanceOf(TimeoutException.class);
+      mayEnd.release();
+
+      assertThat(restart.get()).isTrue();
+      assertThat(client.read(1000)).contains("No PAUSE today.");
     }
   }
 
